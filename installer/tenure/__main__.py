@@ -1,0 +1,3 @@
+from tenure.main import main
+
+main()

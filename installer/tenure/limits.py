@@ -1,0 +1,11 @@
+"""Sizes past which input is refused. docs/formats.md states them."""
+
+MB = 1024 * 1024
+SOURCE_BYTES = 10 * MB
+ORIGINAL_BYTES = 100 * MB
+PAGE_BYTES = 2 * MB
+FRONT_MATTER_BYTES = 64 * 1024
+YAML_DEPTH = 20
+HOOK_BYTES = 4 * MB
+QUERY_WORDS = 200
+LESSON_CHARACTERS = 1000

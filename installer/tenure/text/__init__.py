@@ -1,0 +1,1 @@
+"""Decoding, words and stems, token estimates, dates, redaction."""

@@ -1,0 +1,74 @@
+"""Which files a vault holds. Symlinks are never followed, so nothing outside it can be read into a chat."""
+
+import os
+from collections.abc import Iterator
+
+from tenure.vault.local import stamp
+from tenure.vault.project import Project, Vault, join, under
+
+# Editors load these as instructions wherever they lie.
+INSTRUCTIONS = frozenset({"agents.md", "claude.md", "claude.local.md", "gemini.md", "qwen.md", "skill.md"})
+BOOKKEEPING = ("index.md", "_index.md", "_routing.md", "log.md")
+SOURCE_ENDINGS = (".md", ".markdown", ".txt")
+
+
+def walk(project: Project, top: str, skip: frozenset[str] = frozenset()) -> Iterator[tuple[str, os.DirEntry[str]]]:
+    """Each file and folder below `top`, hidden ones aside."""
+    pending = [top]
+    while pending:
+        folder = pending.pop()
+        prefix = folder + "/" if folder else ""
+        try:
+            entries = list(os.scandir(project.root / folder))
+        except OSError:
+            continue
+        for entry in entries:
+            path = prefix + entry.name
+            if entry.name[0] == "." or path in skip or entry.is_symlink():
+                continue
+            if entry.is_dir():
+                if entry.name != "node_modules":
+                    pending.append(path)
+                    yield path, entry
+            elif entry.is_file():
+                yield path, entry
+
+
+def stamped(project: Project, top: str, endings: tuple[str, ...], skip: frozenset[str] = frozenset()) -> dict[str, int]:
+    found = {}
+    for path, entry in walk(project, top, skip):
+        if path.lower().endswith(endings) and entry.is_file() and (path.isascii() or _spellable(path)):
+            try:
+                found[path] = stamp(entry.stat())
+            except OSError:
+                continue  # deleted since the folder was listed
+    return found
+
+
+def not_pages(project: Project, vault: Vault) -> frozenset[str]:
+    """What lies in a wiki's folder without being part of it; it matters where the wiki is the vault's whole home."""
+    ours = [join(vault.home, name) for name in ("memory", "SCHEMA.md", "AGENTS.md", "CLAUDE.md", "GEMINI.md")]
+    others = [top for other in project.vaults if other != vault for top in (other.wiki, other.raw, other.home)]
+    return frozenset([vault.raw, *ours, *others, *(vault.page(name) for name in BOOKKEEPING)]) - {vault.wiki}
+
+
+def is_page(project: Project, path: str) -> bool:
+    """Whether `page_files` would list a file of this name."""
+    vault = project.vault_of(path)
+    if not vault or not path.lower().endswith(".md") or "/." in f"/{path}":
+        return False
+    return not any(under(path, other) for other in not_pages(project, vault) if not under(vault.wiki, other))
+
+
+def page_files(project: Project, vault: Vault) -> dict[str, int]:
+    """Each page with its stamp."""
+    return stamped(project, vault.wiki, (".md",), not_pages(project, vault))
+
+
+def source_files(project: Project, vault: Vault, endings: tuple[str, ...] = SOURCE_ENDINGS) -> dict[str, int]:
+    return stamped(project, vault.raw, endings, frozenset({join(vault.raw, "assets")}))
+
+
+def _spellable(path: str) -> bool:
+    """A name that is not UTF-8 can be neither linked nor indexed."""
+    return path.encode("utf-8", "ignore").decode() == path

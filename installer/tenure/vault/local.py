@@ -1,0 +1,74 @@
+"""The project's root, and what one machine keeps in it. On the hook's path: it imports next to nothing."""
+
+from __future__ import annotations
+
+import marshal
+import os
+import time
+
+from tenure import __version__
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+CONFIG = ".tenure/config.yml"
+LOCAL = ".tenure/local"
+CACHE = f"{LOCAL}/cache"
+STATE = f"{LOCAL}/state"
+# Raise the number when a cache's contents change shape or meaning.
+CACHE_VERSION = f"{__version__}/1"
+_TICK_NS = 20_000_000
+
+
+def find_root(start: str) -> str | None:
+    folder = os.path.realpath(start)
+    while not os.path.isfile(os.path.join(folder, CONFIG)):
+        if folder == os.path.dirname(folder):
+            return None
+        folder = os.path.dirname(folder)
+    return folder
+
+
+def stamp(status: os.stat_result) -> int:
+    """A number that changes when the file does."""
+    return hash((status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino))
+
+
+def settled_stamp(status: os.stat_result) -> int:
+    """A stamp fit to keep. A file written this very tick could change again unseen, so we wait the tick out."""
+    age = time.time_ns() - status.st_ctime_ns
+    if 0 <= age < _TICK_NS:
+        time.sleep((_TICK_NS - age) / 1e9)
+    return stamp(status)
+
+
+def load(path: str) -> Any:
+    """What `save` kept, or None if it is missing, damaged or another version's."""
+    try:
+        with open(path, "rb") as file:
+            version, value = marshal.loads(file.read())
+    except (OSError, ValueError, EOFError, TypeError, MemoryError):
+        return None
+    return value if version == CACHE_VERSION else None
+
+
+def save(path: str, value: Any) -> None:
+    """Keep a cache. A read-only or full disk only makes us slower."""
+    try:
+        replace(path, marshal.dumps((CACHE_VERSION, value)))
+    except OSError:
+        pass
+
+
+def replace(path: str, data: bytes) -> None:
+    """Write an untracked file so that a reader sees the old one or the new one."""
+    os.makedirs(os.path.dirname(path), exist_ok=True)
+    temporary = f"{path}.{os.urandom(4).hex()}.tmp"
+    try:
+        with open(temporary, "xb") as file:
+            file.write(data)
+        os.replace(temporary, path)
+    finally:
+        if os.path.exists(temporary):
+            os.unlink(temporary)

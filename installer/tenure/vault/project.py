@@ -1,0 +1,162 @@
+"""A project, its vaults and its settings. Paths are strings with forward slashes, relative to the project's root."""
+
+import os
+import posixpath
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from tenure import limits
+from tenure.errors import TenureError, WrongCall
+from tenure.text.decode import read_text
+from tenure.text.languages import language_code
+from tenure.vault import yamltext
+from tenure.vault.local import CONFIG, find_root
+
+FORMAT = 1
+KNOWLEDGE = {"sources": "source", "entities": "entity", "concepts": "concept", "analyses": "analysis"}
+KNOW_HOW = {"rules": "rule", "references": "reference", "architecture": "architecture", "workflows": "workflow"}
+
+
+def join(*parts: str) -> str:
+    path = posixpath.normpath(posixpath.join(*parts))
+    return "" if path == "." else path
+
+
+def under(path: str, folder: str) -> bool:
+    return not folder or path.startswith(folder + "/") or path == folder
+
+
+def relative(path: str, folder: str) -> str:
+    """`path` as seen from a folder that holds it."""
+    return path[len(folder) + 1 :] if folder else path
+
+
+@dataclass(frozen=True)
+class Vault:
+    name: str
+    wiki: str
+    raw: str
+    writable: tuple[str, ...] = tuple(KNOWLEDGE)
+    adopted: bool = False  # its pages may predate our schema
+
+    @cached_property
+    def home(self) -> str:
+        """The folder that holds `raw/`, `wiki/` and SCHEMA.md."""
+        return posixpath.commonpath([self.wiki, posixpath.dirname(self.raw)])
+
+    def page(self, name: str) -> str:
+        return join(self.wiki, name)
+
+    def folder_of(self, path: str) -> str:
+        """The top folder of the wiki that a page is in, or nothing for a page at its top."""
+        folder, slash, _ = relative(path, self.wiki).partition("/")
+        return folder if slash else ""
+
+
+@dataclass(frozen=True)
+class Project:
+    root: Path
+    vaults: tuple[Vault, ...]
+    format: int = FORMAT
+    language: str = "en"
+    inbox_max: int = 20
+    inbox_days: int = 30
+    l0_budget: int = 500
+    route_budget: int = 600
+    descriptions: dict[str, str] = field(default_factory=dict)  # of wikis and their folders, by path
+
+    @property
+    def main(self) -> Vault:
+        """The vault that lessons and routing belong to."""
+        return self.vaults[0]
+
+    def vault(self, name: str) -> Vault:
+        for vault in self.vaults:
+            if vault.name.lower() == name.lower():
+                return vault
+        raise WrongCall(f"There is no vault named {name!r}. Choose from: {', '.join(v.name for v in self.vaults)}.")
+
+    def vault_of(self, path: str) -> Vault | None:
+        holding = [(len(top), n) for n, v in enumerate(self.vaults) for top in (v.wiki, v.raw) if under(path, top)]
+        return self.vaults[max(holding)[1]] if holding else None
+
+    def name_of(self, path: Path) -> str | None:
+        """The project's name for a path on disk, or None if it lies outside."""
+        real = Path(os.path.realpath(path))
+        return join(real.relative_to(self.root).as_posix()) if real.is_relative_to(self.root) else None
+
+    def file(self, path: str) -> Path:
+        """Where `path` really is. No committed name or symlink may lead out of the project, or into `.git`."""
+        name = self.name_of(self.root / path)
+        if name is None or ".git" in name.lower().split("/"):
+            raise TenureError("outside", f"{path} leads outside the project. Replace the link with a real file.", path)
+        return self.root / name
+
+    def read(self, path: str, limit: int = limits.SOURCE_BYTES) -> str:
+        """The file's text; a missing file is empty."""
+        try:
+            return read_text(self.file(path), path, limit)
+        except FileNotFoundError:
+            return ""
+
+
+def find_project(start: Path) -> Project:
+    root = find_root(str(start))
+    if root is None:
+        raise TenureError("no-vault", f"There is no vault in {start} or above it. Run: tenure init", str(start))
+    return parse_config(Path(root), read_text(Path(root, CONFIG), CONFIG, limits.PAGE_BYTES))
+
+
+def parse_config(root: Path, text: str) -> Project:
+    config = yamltext.lowered(yamltext.load(text, CONFIG))
+    listed = config.get("vaults")
+    if not listed or not isinstance(listed, list):
+        raise _bad("lists no vaults", "Add the lines `vaults:` and `  - {name: main, wiki: wiki, raw: raw}`")
+    vaults = tuple(_vault(root, yamltext.lowered(entry)) for entry in listed)
+    if len({vault.name.lower() for vault in vaults}) < len(vaults):
+        raise _bad("has two vaults of one name", "Rename one")
+    described = config.get("descriptions")
+    return Project(
+        root,
+        vaults,
+        _number(config, "format", FORMAT),
+        language_code(yamltext.string(config.get("language")) or "en"),
+        _number(config, "inbox.max", 20),
+        _number(config, "inbox.days", 30),
+        _number(config, "budget.l0", 500),
+        _number(config, "budget.route", 600),
+        {join(k): yamltext.string(v) for k, v in described.items()} if isinstance(described, dict) else {},
+    )
+
+
+def _vault(root: Path, entry: dict[str, Any]) -> Vault:
+    name = yamltext.string(entry.get("name"))
+    if not name:
+        raise _bad("has a vault with no name", "Write it as {name: main, wiki: wiki, raw: raw}")
+    wiki, raw = (_folder(root, yamltext.string(entry.get(key)) or key) for key in ("wiki", "raw"))
+    writable = tuple(_folder(root, folder) for folder in yamltext.strings(entry.get("writable", list(KNOWLEDGE))))
+    return Vault(name, wiki, raw, writable, yamltext.string(entry.get("adopted")).lower() in ("true", "yes"))
+
+
+def _folder(root: Path, given: str) -> str:
+    path = join(given.replace("\\", "/"))
+    real = Path(os.path.realpath(root / path))
+    if path.startswith(("/", "..")) or not real.is_relative_to(root) or ".git" in real.relative_to(root).parts:
+        raise _bad(f"names {given}, which is outside the project", "Name a folder inside it")
+    return path
+
+
+def _number(config: dict[str, Any], key: str, default: int) -> int:
+    group, _, name = key.rpartition(".")
+    if group and not isinstance(config.get(group) or {}, dict):
+        raise _bad(f"has a single value for `{group}`", f"Write it as {group}: {{{name}: {default}}}")
+    value = str((yamltext.lowered(config.get(group)) if group else config).get(name) or default).strip()
+    if not value.isdecimal() or not 0 < int(value[:9]) <= 100_000:
+        raise _bad(f"has {value!r} for {key}", f"Write a whole number such as {default}")
+    return int(value)
+
+
+def _bad(cause: str, way_out: str) -> TenureError:
+    return TenureError("bad-config", f"{CONFIG} {cause}. {way_out}.", CONFIG)

@@ -1,0 +1,95 @@
+"""YAML is read with every value a string, and edited by splicing: never parsed and dumped."""
+
+import json
+import re
+from typing import Any
+
+import yaml
+
+from tenure import limits
+from tenure.errors import TenureError
+
+LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+Value = str | int | bool | list[Any] | dict[str, Any]
+
+
+def load(text: str, name: str, first_line: int = 1) -> Any:
+    try:
+        if "*" in text or sum(map(text.count, ("[", "{", "- ", "?", ":"))) > limits.YAML_DEPTH:
+            _refuse_bombs(text, name, first_line)
+        return yaml.load(text, LOADER)
+    except yaml.YAMLError as error:
+        # An unclosed bracket or quote is noticed late; its line is the one where it opened.
+        opened = "flow" in str(getattr(error, "context", "")) or "scanning" in str(getattr(error, "context", ""))
+        mark = getattr(error, "context_mark" if opened else "problem_mark", None)
+        cause = getattr(error, "problem", None) or getattr(error, "reason", "unreadable")
+        raise invalid(name, first_line + (mark.line if mark else 0), cause) from None
+
+
+def invalid(name: str, line: int, cause: str) -> TenureError:
+    return TenureError("bad-yaml", f"{name}:{line} is not valid YAML ({cause}). Correct that line.", name, line)
+
+
+def lowered(mapping: Any) -> dict[str, Any]:
+    """A mapping with its keys as we spell them, whatever case they were typed in."""
+    return {str(key).strip().lower(): value for key, value in mapping.items()} if isinstance(mapping, dict) else {}
+
+
+def strings(value: Any) -> list[str]:
+    """Every string in a value that people may have written as one or as a list."""
+    if isinstance(value, list):
+        return [string for item in value for string in strings(item)]
+    return [value.strip()] if isinstance(value, str) and value.strip() else []
+
+
+def string(value: Any) -> str:
+    return next(iter(strings(value)), "")
+
+
+def quoted(value: Value) -> str:
+    """One line of YAML that holds exactly this value."""
+    line = json.dumps(value, ensure_ascii=False)
+    return re.sub(r"[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff\ud800-\udfff]", lambda odd: f"\\u{ord(odd[0]):04x}", line)
+
+
+def scalar(value: Value) -> str:
+    """Like `quoted`, but without quotes where no reader of YAML needs them."""
+    if isinstance(value, str):
+        date = re.fullmatch(r"\d{4}-\d\d-\d\d|(?=\d*[a-f]\d*[a-f])[0-9a-f]{64}", value)
+        simple = re.fullmatch(r"[^\W\d_](?:[\w ./()-]*[\w.)])?", value)
+        if date or (simple and value.lower() not in ("true", "false", "yes", "no", "on", "off", "null", "y", "n")):
+            return value
+    return quoted(value)
+
+
+def flow(fields: dict[str, Value]) -> str:
+    """A mapping on one line, without its empty values. Only an id or a name goes unquoted."""
+    shown = {key: scalar(value) if key in ("id", "name") else quoted(value) for key, value in fields.items() if value}
+    return "{" + ", ".join(f"{key}: {value}" for key, value in shown.items()) + "}"
+
+
+def splice(text: str, key: str, value: Value | None) -> str:
+    """Set or remove one top-level key, and leave every other byte alone. A list of mappings goes one to a line."""
+    if isinstance(value, list) and value and isinstance(value[0], dict):
+        entry = f"{key}:" + "".join(f"\n  - {flow(item)}" for item in value)
+    else:
+        entry = "" if value is None else f"{key}: {scalar(value)}"
+    found = re.search(rf"""^["']?{re.escape(key)}["']?[ \t]*:.*(?:\n+(?:[ \t]+\S|- ).*)*(\n?)""", text, re.M | re.I)
+    if not found:
+        return text + ("\n" if text and not text.endswith("\n") else "") + entry + "\n" if entry else text
+    comment = re.fullmatch(r"""[^#"'\n]*?([ \t]+#.*)\n?""", found[0])
+    entry += (comment[1] if comment else "") + found[1] if entry else ""
+    return text[: found.start()] + entry + text[found.end() :]
+
+
+def _refuse_bombs(text: str, name: str, first_line: int) -> None:
+    depth = 0
+    for event in yaml.parse(text, LOADER):
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        if depth > limits.YAML_DEPTH or isinstance(event, yaml.AliasEvent):
+            cause = (
+                f"nested over {limits.YAML_DEPTH} deep"
+                if depth > limits.YAML_DEPTH
+                else "quote a value that starts with *"
+            )
+            raise invalid(name, first_line + (event.start_mark.line if event.start_mark else 0), cause)
