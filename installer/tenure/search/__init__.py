@@ -1,0 +1,1 @@
+"""Ranking pages for a question, and reading the ones that were found."""

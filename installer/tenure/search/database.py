@@ -1,0 +1,41 @@
+"""SQLite files that are only caches: a damaged one is rebuilt, and a read-only project gets one in memory."""
+
+import sqlite3
+import zlib
+from collections.abc import Callable
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import TypeVar
+
+from tenure.errors import TenureError
+from tenure.vault.local import CACHE_VERSION
+
+T = TypeVar("T")
+
+
+def with_database(file: Path, schema: str, work: Callable[[sqlite3.Connection], T]) -> T:
+    for _ in range(2):
+        try:
+            file.parent.mkdir(parents=True, exist_ok=True)
+            return _run(str(file), schema, work)
+        except (sqlite3.Error, OSError, UnicodeDecodeError) as error:
+            if getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_BUSY:
+                break
+            with suppress(OSError):
+                for stale in file.parent.glob(file.name + "*"):
+                    stale.unlink()
+    try:
+        return _run(":memory:", schema, work)
+    except sqlite3.Error as error:
+        raise TenureError("sqlite", f"SQLite failed ({error}). Use a Python whose SQLite has FTS5.") from None
+
+
+def _run(name: str, schema: str, work: Callable[[sqlite3.Connection], T]) -> T:
+    version = zlib.crc32((CACHE_VERSION + schema).encode()) >> 1
+    with closing(sqlite3.connect(name, timeout=30, isolation_level=None)) as db:
+        found = db.execute("pragma user_version").fetchone()[0]
+        if found == 0:
+            db.executescript(f"begin immediate; {schema}; pragma user_version = {version}; commit")
+        elif found != version:
+            raise sqlite3.DatabaseError("made by another version")
+        return work(db)
