@@ -1,0 +1,1 @@
+"""Chats and documents become files in `raw/`."""

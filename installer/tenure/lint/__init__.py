@@ -1,0 +1,1 @@
+"""Findings about a vault, each with its file and line."""

@@ -1,0 +1,36 @@
+"""`lint --fix`: repairs that are pure bookkeeping."""
+
+from tenure.vault import files, indexes
+from tenure.vault.catalogue import load_catalogue
+from tenure.vault.change import Change, changing
+from tenure.vault.page import marker_line
+from tenure.vault.project import Project, Vault
+
+
+def fix(project: Project, vaults: tuple[Vault, ...]) -> list[str]:
+    """The files that changed."""
+    with changing(project, "lint --fix") as change:
+        catalogue = load_catalogue(project)
+        for vault in vaults:
+            for name in files.BOOKKEEPING:
+                keep_both_sides(change, vault.page(name))
+            for page in catalogue.of(vault):
+                stale = indexes.wrong_count(catalogue, page) is not None or page.flagged != page.contested
+                if stale and not page.marker_line:
+                    change.write(page.path, indexes.counted(catalogue, page, change.read(page.path)))
+            indexes.refresh(change, catalogue, vault)
+        return sorted(change.edits())
+
+
+def keep_both_sides(change: Change, path: str) -> None:
+    """Resolve git's conflicts in a file whose lines are entries."""
+    text = change.read(path)
+    if not marker_line(text):
+        return
+    kept, side = [], ""
+    for line in text.split("\n"):
+        if line.startswith("<<<<<<<") or (side and line.startswith(("|||||||", "=======", ">>>>>>>"))):
+            side = line[0].strip(">")
+        elif side != "|":
+            kept.append(line)
+    change.write(path, "\n".join(kept), derived=True)

@@ -1,0 +1,44 @@
+"""The whole check."""
+
+from dataclasses import dataclass
+
+from tenure.lint import pages, sources
+from tenure.lint.finding import Finding
+from tenure.text.tokens import counted
+from tenure.vault.catalogue import Catalogue
+from tenure.vault.project import Vault
+
+
+@dataclass(frozen=True)
+class Report:
+    sources: int
+    pages: int
+    findings: list[Finding]
+
+    @property
+    def errors(self) -> int:
+        return sum(finding.severity == "error" for finding in self.findings)
+
+    @property
+    def verdict(self) -> str:
+        figures = (counted(self.sources, "source"), counted(self.pages, "indexed card"), counted(self.errors, "error"))
+        return f"Wiki validation {'failed' if self.errors else 'passed'}: {', '.join(figures)}."
+
+
+def lint(catalogue: Catalogue, vaults: tuple[Vault, ...]) -> Report:
+    raws = sources.RawFiles(catalogue)
+    findings: list[Finding] = []
+    for vault in vaults:
+        for page in catalogue.of(vault):
+            findings += pages.page_findings(catalogue, vault, page)
+            findings += sources.quote_findings(catalogue, page, raws)
+        findings += sources.card_findings(catalogue, vault, raws)
+        findings += pages.orphans(catalogue, vault)
+        findings += pages.index_findings(catalogue, vault)
+        findings += pages.marker_findings(catalogue, vault)
+    raws.save()
+    return Report(
+        sum(catalogue.vault_of(raw) in vaults for raw in catalogue.raw_files),
+        sum(len(catalogue.of(vault)) for vault in vaults),
+        sorted(set(findings), key=lambda found: (found.severity, found.code, found.path, found.line, found.message)),
+    )
