@@ -1,0 +1,1 @@
+"""One small module for each agent CLI, and what runs them."""

@@ -1,0 +1,35 @@
+"""What an agent's module provides."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Protocol
+
+TASK = "Read BRIEF.md in the current folder and do what it says."
+
+
+@dataclass(frozen=True)
+class Call:
+    arguments: list[str]
+    environment: dict[str, str] = field(default_factory=dict)
+
+
+class Cli(Protocol):
+    def find(self) -> str | None:
+        """The program, if it is installed."""
+
+    def call(self, program: str, stage: Path, model: str, read_only: bool) -> Call:
+        """A headless run that can use files in `stage` and nothing else."""
+
+
+def result_of(output: str) -> dict[str, Any]:
+    """The closing `result` record that all three CLIs print as JSON."""
+    for text in (output, output.strip().rpartition("\n")[2]):
+        try:
+            parsed = json.loads(text)
+        except ValueError:
+            continue
+        record = parsed[-1] if isinstance(parsed, list) and parsed else parsed
+        if isinstance(record, dict) and ("result" in record or record.get("type") == "result"):
+            return record
+    return {}

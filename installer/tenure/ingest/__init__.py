@@ -1,0 +1,1 @@
+"""A pending source → stage → agent → check → commit."""

@@ -1,0 +1,160 @@
+"""What is refused in an agent's work. Faults that the vault had before block nothing."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from tenure.ingest.job import Job
+from tenure.ingest.stage import Stage
+from tenure.lint.pages import broken_links
+from tenure.lint.sources import RawFiles, quote_findings
+from tenure.text.markdown import HEADING, section
+from tenure.text.tokens import one_line
+from tenure.text.words import words
+from tenure.vault import frontmatter
+from tenure.vault.catalogue import Catalogue, fold
+from tenure.vault.citations import CITATIONS, bullets, comparable, occurs, searchable
+from tenure.vault.links import without_links
+from tenure.vault.page import Page, parse_page
+from tenure.vault.project import KNOW_HOW, KNOWLEDGE
+
+BACKLINK = {
+    "see",
+    "also",
+    "related",
+    "and",
+    "pages",
+    "links",
+    "source",
+    "sources",
+    "citations",
+    "см",
+    "также",
+    "и",
+    "связанные",
+    "страницы",
+}
+
+
+def check(stage: Stage, after: Catalogue, job: Job, edits: dict[str, str]) -> list[str]:
+    """`after` is the vault's catalogue with `edits` in it."""
+    faults = []
+    card = frontmatter.body_of(edits.get(job.card, job.card_text))
+    if not card.strip() or (card.split() == frontmatter.body_of(job.card_text).split() and not _redone(job)):
+        faults.append(f"{stage.shown(job.card)}: the card is untouched. Summarise the source on it.")
+    raws, source = RawFiles(after), searchable(job.text)
+    for path, text in sorted(edits.items()):
+        old_text = stage.base.get(path, "")
+        old, new = parse_page(path, old_text), after.pages[path]
+        if path != job.card and path in stage.base and old.is_card:
+            found = ["this is another source's card. Put it back as it was."]
+        else:
+            found = [
+                *_form(stage, job, old, new),
+                *_links(after, old, new),
+                *_citations(after, job, old, new, source, raws),
+                *_unquoted(old_text, text, new),
+                *_prose(after, job, old, new, old_text, text),
+                *_twins(after, old if path in stage.base else None, new),
+            ]
+        faults += [f"{stage.shown(path)}: {fault}" for fault in found]
+    return faults
+
+
+def _redone(job: Job) -> bool:
+    """Merging a source again may rightly leave its card as it is."""
+    return job.force and frontmatter.parse(job.card_text).get("status") != "filed"
+
+
+def _form(stage: Stage, job: Job, old: Page, new: Page) -> Iterator[str]:
+    if new.problem and not old.problem:
+        yield f"{new.problem}. Put double quotes around a value that holds a colon."
+    if new.marker_line and not old.marker_line:
+        yield f"line {new.marker_line} is a conflict marker. Remove it."
+    if new.path == job.card or (new.path in stage.base and new.type == old.type):
+        return
+    folder = stage.vault.folder_of(new.path)
+    if folder == "sources" or new.is_card:
+        yield "only the prepared card stands for a source. Empty this file, and write in another folder."
+    elif folder in KNOWLEDGE and new.type != KNOWLEDGE[folder]:
+        yield f"a page in this folder needs `type: {KNOWLEDGE[folder]}` in its front matter."
+    elif not new.type or (new.type in KNOW_HOW.values() and not (stage.vault.adopted and new.type != "rule")):
+        yield "the page needs the `type` of the pages beside it."
+
+
+def _links(after: Catalogue, old: Page, new: Page) -> Iterator[str]:
+    had = {target for target, _ in old.links}
+    for finding in broken_links(after, new.path, [link for link in new.links if link[0] not in had]):
+        yield f"line {finding.line}: {finding.message}"
+
+
+def _citations(after: Catalogue, job: Job, old: Page, new: Page, source: str, raws: RawFiles) -> Iterator[str]:
+    def keyed(page: Page) -> dict[tuple[str, str], tuple[str, str, int]]:
+        return {(after.resolve(c[0], page.path) or c[0], comparable(c[1])): c for c in page.citations}
+
+    had, has = keyed(old), keyed(new)
+    for key, (target, quote, _) in had.items():
+        if key not in has and not (job.force and key[0] == job.card):
+            yield f'a citation was deleted. Put it back: - [[{target}]] "{quote}"'
+    for key, (_, quote, line) in has.items():
+        if key[0] == job.card:
+            if not occurs(quote, source):
+                yield f"line {line}: “{one_line(quote, 80)}” is not in the source. Copy one unbroken passage exactly."
+        elif key not in had and key[0] in after.pages and after.pages[key[0]].is_card:
+            if after.raw_of(after.pages[key[0]]) not in after.raw_files:
+                yield f"line {line}: that source's text is not here, so its quote cannot be checked. Remove it."
+            for finding in quote_findings(after, new._replace(citations=(has[key],)), raws):
+                yield f"line {line}: {finding.message}"
+        elif key not in had and key[0] in after.raw_files:
+            yield f"line {line}: cite the card, not the raw file."
+    if len(new.contradictions) < len(old.contradictions):
+        yield "an entry under Contradictions was deleted. Put it back; mark it `Resolved:` if it is settled."
+
+
+def _unquoted(old_text: str, text: str, new: Page) -> Iterator[str]:
+    """A line under Citations that we cannot read as one would carry a quote that nobody checked."""
+    lines, cited = section(text, CITATIONS), {line - 1 for _, _, line in new.citations}
+    for number, item in bullets(text):
+        if number in lines and number not in cited and item not in old_text and words(without_links(item)):
+            yield f'line {number + 1}: write a citation as - [[sources/card]] "exact quote"'
+
+
+def _prose(after: Catalogue, job: Job, old: Page, new: Page, old_text: str, text: str) -> Iterator[str]:
+    if new.path == job.card:
+        return
+    had, has = _words(old_text, old), _words(text, new)
+    lost = (had - has).total()
+    if lost > max(had.total() * 0.4, 12) or (lost > 3 and lost > had.total() * 0.8):
+        yield f"{lost} of the page's {had.total()} words are gone. Put them back, and add to the page."
+    quoted = any(after.resolve(target, new.path) == job.card for target, _, _ in new.citations)
+    linked = new.name == "overview" and job.card in after.cards_cited(new)
+    if (set(has - had) - BACKLINK or not old_text) and not quoted and not linked:
+        link = after.link_name(job.card, after.vault_of(job.card)).removesuffix(".md")
+        yield f'its new text does not cite this source. Add under ## Citations: - [[{link}]] "exact quote"'
+
+
+def _words(text: str, page: Page) -> Counter[str]:
+    """The words of a page's prose: not its header, headings, citations, or links."""
+    lines = text.split("\n")
+    for _, _, line in page.citations:
+        lines[line - 1] = ""
+    return Counter(words(without_links(HEADING.sub(_long_heading, frontmatter.body_of("\n".join(lines))))))
+
+
+def _long_heading(heading: re.Match[str]) -> str:
+    return heading[2] if len(heading[2].split()) > 3 else ""
+
+
+def _twins(after: Catalogue, old: Page | None, new: Page) -> Iterator[str]:
+    if new.is_card:
+        return
+    had = {fold(name) for name in (old.name, old.title, *old.aliases)} if old else set()
+    for name in dict.fromkeys((new.name, new.title, *new.aliases)):
+        twins = [] if fold(name) in had else after.bearing(name)
+        for twin in twins:
+            if twin != new.path and not after.pages[twin].is_card and after.vault_of(twin) is after.vault_of(new.path):
+                way_out = (
+                    "Use another name." if old else "Merge into that page and empty this file, or use another name."
+                )
+                yield f"{twin} already goes by the name “{name}”. {way_out}"
+                return

@@ -1,0 +1,51 @@
+"""One source on its way into the wiki."""
+
+from dataclasses import dataclass
+
+from tenure.errors import TenureError
+from tenure.text.markdown import paragraphs
+from tenure.vault import sources
+from tenure.vault.catalogue import Catalogue
+from tenure.vault.change import Change
+from tenure.vault.page import digest
+from tenure.vault.project import Vault
+
+PART = 40_000  # characters that an agent is given at a time
+
+
+@dataclass(frozen=True)
+class Job:
+    source: str
+    card: str
+    text: str
+    card_text: str  # as it stood when this part began
+    force: bool
+    part: int = 0
+
+    @property
+    def parts(self) -> list[str]:
+        return paragraphs(self.text, PART)
+
+    @property
+    def is_last(self) -> bool:
+        return self.part + 1 == len(self.parts)
+
+
+def new_job(catalogue: Catalogue, vault: Vault, source: str, force: bool) -> Job:
+    project = catalogue.project
+    text = read_source(catalogue, source)
+    card = catalogue.cards.get(source)
+    if not card:
+        path = sources.new_card_path(Change(project), vault, source)
+        return Job(source, path, text, sources.filed_card(project.language, vault, source, text), force)
+    if card.sha256 and card.sha256.lower() != digest(text) and not force:
+        message = f"{source} has changed since it was filed. Restore it, or run: tenure ingest {source} --force"
+        raise TenureError("raw-changed", message, source)
+    return Job(source, card.path, text, project.read(card.path), force)
+
+
+def read_source(catalogue: Catalogue, source: str) -> str:
+    text = catalogue.project.read(source)
+    if not text.strip():
+        raise TenureError("empty", f"{source} is empty. Fill it in or delete it.", source)
+    return text

@@ -1,0 +1,48 @@
+"""What a run did."""
+
+from dataclasses import dataclass, field
+
+from tenure.ingest.commit import Landed
+from tenure.ingest.queue import queue
+from tenure.lint.report import lint
+from tenure.search.index import with_index
+from tenure.vault.catalogue import Catalogue, load_catalogue
+from tenure.vault.project import Vault
+
+
+@dataclass(frozen=True)
+class Failure:
+    source: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Spent:
+    source: str
+    seconds: float
+    cost_usd: float | None
+
+
+@dataclass
+class Outcome:
+    merged: list[str] = field(default_factory=list)
+    filed: list[str] = field(default_factory=list)
+    pending: list[str] = field(default_factory=list)
+    created: list[str] = field(default_factory=list)
+    updated: list[str] = field(default_factory=list)
+    failed: list[Failure] = field(default_factory=list)
+    spent: list[Spent] = field(default_factory=list)
+    validation: str = ""
+    warnings: list[str] = field(default_factory=list)
+
+    def add(self, source: str, landed: Landed) -> None:
+        self.merged.append(source)
+        self.created += landed.created
+        self.updated += [path for path in landed.updated if path not in self.created and path not in self.updated]
+
+    def close(self, catalogue: Catalogue, vaults: tuple[Vault, ...]) -> "Outcome":
+        catalogue = load_catalogue(catalogue.project, catalogue)
+        self.pending = queue(catalogue, vaults)
+        self.validation = lint(catalogue, vaults).verdict
+        with_index(catalogue.project, lambda index: None, stamps=catalogue.stamps)
+        return self

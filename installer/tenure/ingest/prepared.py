@@ -1,0 +1,109 @@
+"""`--prepare`, `--finish` and `--abort`: the chat's own model, or a person, is the agent."""
+
+import json
+import shutil
+from dataclasses import asdict, dataclass
+
+from tenure.errors import TenureError
+from tenure.ingest.brief import write_brief
+from tenure.ingest.commit import Landed, Overtaken, accept
+from tenure.ingest.job import Job, new_job
+from tenure.ingest.outcome import Outcome
+from tenure.ingest.queue import queue, record
+from tenure.ingest.run import Order
+from tenure.ingest.stage import BRIEF, Stage
+from tenure.text.secrets import secret_warning
+from tenure.vault import local
+from tenure.vault.catalogue import load_catalogue
+from tenure.vault.change import refuse_newer
+from tenure.vault.locks import ingesting
+from tenure.vault.project import Project
+
+STAGE = f"{local.LOCAL}/stage"
+RECORD = f"{local.STATE}/prepared.json"
+
+
+@dataclass(frozen=True)
+class Prepared:
+    stage: str
+    brief: str
+    source: str
+    card: str
+    part: int
+    parts: int
+    warnings: list[str]
+
+
+def prepare(project: Project, order: Order) -> Prepared | None:
+    """None where nothing is pending. An open stage is shown again, never wiped: it may hold work."""
+    refuse_newer(project)
+    with ingesting(project):
+        if (project.root / RECORD).exists():
+            stage, job = _resume(project)
+            if order.only not in (None, job.source):
+                message = f"{job.source} is already staged. Run: tenure ingest --finish (or --abort)"
+                raise TenureError("already-prepared", message, job.source)
+            return _shown(stage, job)
+        catalogue = load_catalogue(project)
+        for source in queue(catalogue, order.vaults, order.only, order.force)[:1]:
+            try:
+                job = new_job(catalogue, catalogue.vault_of(source), source, order.force)
+            except TenureError:
+                record(project, source, failed=True)
+                raise
+            stage = Stage(project, catalogue.vault_of(source), project.file(STAGE))
+            stage.open(catalogue, job)
+            write_brief(stage, catalogue, job, {})
+            return _keep(stage, job)
+        return None
+
+
+def finish(project: Project) -> Outcome | Prepared:
+    """A refusal leaves the stage open for repairs. A long source gives its next part."""
+    with ingesting(project):
+        stage, job = _resume(project)
+        try:
+            result = accept(stage, load_catalogue(project), job)
+        except Overtaken as error:
+            message = error.message.replace("tenure ingest again.", "tenure ingest --abort, then --prepare again.")
+            raise TenureError(error.code, message, error.path) from None
+        if not isinstance(result, Landed):
+            return _keep(stage, result)
+        discard(project)
+        record(project, job.source, failed=False)
+        outcome = Outcome()
+        outcome.add(job.source, result)
+        return outcome.close(result.catalogue, (stage.vault,))
+
+
+def discard(project: Project) -> bool:
+    """Whether there was a stage."""
+    was_open = (project.root / RECORD).exists()
+    (project.root / RECORD).unlink(missing_ok=True)
+    shutil.rmtree(project.file(STAGE), ignore_errors=True)
+    return was_open
+
+
+def _keep(stage: Stage, job: Job) -> Prepared:
+    kept = {"vault": stage.vault.name, "job": asdict(job), "base": stage.base, "given": stage.given}
+    local.replace(str(stage.project.root / RECORD), json.dumps(kept).encode())
+    return _shown(stage, job)
+
+
+def _resume(project: Project) -> tuple[Stage, Job]:
+    try:
+        kept = json.loads((project.root / RECORD).read_bytes())
+        stage = Stage(project, project.vault(kept["vault"]), project.file(STAGE))
+        stage.base, stage.given = dict(kept["base"]), dict(kept["given"])
+        return stage, Job(**kept["job"])
+    except FileNotFoundError:
+        raise TenureError("not-prepared", "No source is staged. Run: tenure ingest --prepare") from None
+    except (ValueError, KeyError, TypeError):
+        raise TenureError("not-prepared", f"{RECORD} is damaged. Run: tenure ingest --abort", RECORD) from None
+
+
+def _shown(stage: Stage, job: Job) -> Prepared:
+    warnings = list(filter(None, [secret_warning(job.text, job.source)]))
+    return Prepared(
+        str(stage.folder), str(stage.folder / BRIEF), job.source, job.card, job.part + 1, len(job.parts), warnings
+    )
