@@ -1,0 +1,29 @@
+import click
+
+from tenure.cli import options
+from tenure.cli.output import show
+from tenure.search.find import Hit, search
+
+
+@click.command(context_settings={"ignore_unknown_options": True})
+@click.argument("query", nargs=-1, required=True)
+@click.option("-n", "count", default=8, type=options.POSITIVE, metavar="N", help="How many hits. Default: 8.")
+@click.option("-c", "--vault", "vaults", multiple=True, metavar="NAME", help="Search only this vault.")
+@click.option("--raw", is_flag=True, help="Search raw files too.")
+@options.as_json
+def command(query: tuple[str, ...], count: int, vaults: tuple[str, ...], raw: bool, as_json: bool) -> None:
+    """Find pages for a question, a few words or an identifier.
+
+    Example: tenure search "which IP range does staging use"
+    """
+    hits = search(options.current_project(), " ".join(query), count, vaults, raw)
+    show(as_json, {"hits": hits}, ["\n\n".join(map(_lines, hits)) or "No hits. Try other words, or --raw."])
+
+
+def _lines(hit: Hit) -> str:
+    lines = [f"{hit.path}:{hit.line} {hit.docid} {hit.title}"]
+    if hit.contested:
+        lines.append("contested: this page has an open contradiction")
+    if not hit.merged:
+        lines.append(f"not merged yet; read {hit.source}:{hit.source_line}")
+    return "\n  ".join(lines + ([hit.context.replace("\n", " › ")] if hit.context else []) + [f"> {hit.snippet}"])

@@ -1,0 +1,1 @@
+"""Moving in, upgrading and moving out. The only part that imports copier."""

@@ -1,0 +1,43 @@
+"""`.tenure/base.json`: the template as last rendered, which upgrades merge against and uninstall goes by."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from tenure.errors import TenureError
+from tenure.vault.change import Change
+
+BASE = ".tenure/base.json"
+LAUNCHER = ".tenure/run"
+
+
+@dataclass
+class Base:
+    files: dict[str, str] = field(default_factory=dict)
+    theirs: list[str] = field(default_factory=list)  # files by our names that the user had first
+    shared: dict[str, dict[str, Any]] = field(default_factory=dict)  # how we added to each file that is also theirs
+
+
+def read_base(change: Change) -> Base:
+    try:
+        kept = json.loads(change.read(BASE) or "{}")
+        base = Base(dict(kept.get("files", {})), list(kept.get("theirs", [])), dict(kept.get("shared", {})))
+        if all(isinstance(text, str) for text in base.files.values()) and all(
+            isinstance(r, dict) for r in base.shared.values()
+        ):
+            return base
+    except (ValueError, TypeError, AttributeError):
+        pass
+    raise TenureError("bad-base", f"{BASE} is damaged. Restore it from git, or delete it and run: tenure init", BASE)
+
+
+def write_base(change: Change, base: Base) -> None:
+    change.write(BASE, json.dumps(asdict(base), ensure_ascii=False, indent=1, sort_keys=True) + "\n")
+
+
+def kind_of(path: str) -> str:
+    """How much of a rendered file is ours: a "block", a "line", "settings" entries or the whole "file"."""
+    name = path.rpartition("/")[2]
+    if name in ("AGENTS.md", ".gitignore", ".gitattributes"):
+        return "block"
+    return "line" if name == "CLAUDE.md" else "settings" if name.endswith(".json") else "file"
