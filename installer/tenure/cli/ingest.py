@@ -118,6 +118,7 @@ def _show_outcome(as_json: bool, outcome: Outcome, advice: list[str]) -> int:
             f"Failed: {failure.source}: {failure.reason.removeprefix(failure.source + ' ')}"
             for failure in outcome.failed
         ),
+        *listing("Merged", outcome.merged),
         *listing("Filed", outcome.filed),
         *advice,
         outcome.validation,

@@ -5,7 +5,7 @@ from collections import Counter
 from tenure.ingest.job import Job
 from tenure.ingest.stage import BRIEF, Stage
 from tenure.search.find import best
-from tenure.search.index import Entry, Index, with_index
+from tenure.search.index import Index, with_index
 from tenure.text.languages import NAMES, detect, is_common
 from tenure.text.markdown import headings, plain
 from tenure.text.prompts import prompt
@@ -14,16 +14,20 @@ from tenure.text.words import is_cjk, words
 from tenure.vault import frontmatter
 from tenure.vault.catalogue import Catalogue
 from tenure.vault.indexes import FOLDERS
+from tenure.vault.links import find_links
 from tenure.vault.project import KNOWLEDGE, join, relative
 
-RELATED = 12
+RELATED = 10
 RELATED_TOKENS = 1200
 
 
 def write_brief(stage: Stage, catalogue: Catalogue, job: Job, written: dict[str, str]) -> None:
     """`written` is what earlier parts of this source have changed."""
     vault, language = stage.vault, stage.project.language
-    lines = [_related(stage, catalogue, entry) for entry in _search(stage, catalogue, job)]
+    lines = [
+        _related(stage, catalogue, path)
+        for path in dict.fromkeys([*_search(stage, catalogue, job), *_linked(catalogue, job)])
+    ]
     lines = [f"- `{stage.shown(path)}`: written for an earlier part" for path in written if path != job.card] + lines
     while tokens("\n".join(lines)) > RELATED_TOKENS:
         lines.pop()
@@ -53,7 +57,7 @@ def write_repair(stage: Stage, faults: list[str]) -> None:
     stage.give(path, prompt(__file__, "repair.md", faults=listed, brief=brief[brief.index("# Merge one source") :]))
 
 
-def _search(stage: Stage, catalogue: Catalogue, job: Job) -> list[Entry]:
+def _search(stage: Stage, catalogue: Catalogue, job: Job) -> list[str]:
     body = frontmatter.body_of(job.parts[job.part])
     every = words(body)
     language = detect(every)
@@ -61,27 +65,37 @@ def _search(stage: Stage, catalogue: Catalogue, job: Job) -> list[Entry]:
     outline = " ".join(heading.text for heading in headings(body)[:1])
     question = " ".join([outline, *(word for word, _ in Counter(telling).most_common(20))])
 
-    def related(index: Index) -> list[Entry]:
-        cards = {entry.id for entry in index.entries("source != ''")}  # filed cards are no one's to edit
-        scores = {row: score for row, score in index.scores(question).items() if row not in cards}
-        found = [entry for entry, score in best(index, scores, RELATED * 4) if entry.path != job.card and score > 0.15]
-        found = [entry for entry in found if entry.path in catalogue.pages]
-        pages = [entry for entry in found if not catalogue.pages[entry.path].is_card]
-        return [*pages[: RELATED - 2], *(entry for entry in found if entry not in pages)][
-            : min(RELATED, len(pages) + 2)
+    def related(index: Index) -> list[str]:
+        protocols = [stage.project.main.page(f"workflows/{name}.md") for name in ("query", "audit")]
+        # Filed cards are no one's to edit, and our own protocols are about no source.
+        idle = {entry.id for entry in index.entries("source != '' or path in (?, ?, ?)", job.card, *protocols)}
+        scores = {row: score for row, score in index.scores(question).items() if row not in idle}
+        found = [
+            entry for entry, score in best(index, scores, RELATED * 4) if score > 0.25 and entry.path in catalogue.pages
         ]
+        return [entry.path for entry in found if not entry.card][:RELATED] + [
+            entry.path for entry in found if entry.card
+        ][:2]
 
     return with_index(stage.project, related, stamps=catalogue.stamps)
 
 
-def _related(stage: Stage, catalogue: Catalogue, entry: Entry) -> str:
-    about = plain(f"{entry.title}. {entry.description}", 200)
-    link = f"[[{catalogue.link_name(entry.path, stage.vault).removesuffix('.md')}]]"
-    if catalogue.pages[entry.path].is_card:
-        return f"- {link} (another source's card, to link only): {about}"
-    if entry.path in stage.base:
-        return f"- `{stage.shown(entry.path)}`: {about}"
-    opening = plain(frontmatter.body_of(stage.project.read(entry.path))[:2000].replace("#", ""), 350)
+def _linked(catalogue: Catalogue, job: Job) -> list[str]:
+    """The cards of the documents that this one links to, as a decision record links the one that it amends."""
+    names = {target.rpartition("/")[2] for target, _ in find_links(job.parts[job.part])}
+    cards = catalogue.cards.values() if names else ()
+    return [card.path for card in cards if card.origin.rpartition("/")[2] in names and card.path != job.card][:5]
+
+
+def _related(stage: Stage, catalogue: Catalogue, path: str) -> str:
+    page = catalogue.pages[path]
+    about = plain(f"{page.title}. {page.description}", 200)
+    link = f"[[{catalogue.link_name(path, stage.vault).removesuffix('.md')}]]"
+    if page.is_card:
+        return f"- {link} (another source's card{', not merged yet' * (page.status == 'filed')}; link only): {about}"
+    if path in stage.base:
+        return f"- `{stage.shown(path)}`: {about}"
+    opening = plain(frontmatter.body_of(stage.project.read(path))[:2000].replace("#", ""), 350)
     return f"- {link} (read-only, not in this folder): {about} It begins: {opening}"
 
 

@@ -39,9 +39,6 @@ BACKLINK = {
 def check(stage: Stage, after: Catalogue, job: Job, edits: dict[str, str]) -> list[str]:
     """`after` is the vault's catalogue with `edits` in it."""
     faults = []
-    card = frontmatter.body_of(edits.get(job.card, job.card_text))
-    if not card.strip() or (card.split() == frontmatter.body_of(job.card_text).split() and not _redone(job)):
-        faults.append(f"{stage.shown(job.card)}: the card is untouched. Summarise the source on it.")
     raws, source = RawFiles(after), searchable(job.text)
     for path, text in sorted(edits.items()):
         old_text = stage.base.get(path, "")
@@ -61,9 +58,11 @@ def check(stage: Stage, after: Catalogue, job: Job, edits: dict[str, str]) -> li
     return faults
 
 
-def _redone(job: Job) -> bool:
-    """Merging a source again may rightly leave its card as it is."""
-    return job.force and frontmatter.parse(job.card_text).get("status") != "filed"
+def untouched_card(stage: Stage, job: Job, card: str) -> list[str]:
+    prepared, body = frontmatter.parse(job.card_text), frontmatter.body_of(card).split()
+    again = job.force and prepared.get("status") != "filed"  # merging again may rightly leave the card as it is
+    untouched = not body or (body == prepared.body.split() and not again)
+    return [f"{stage.shown(job.card)}: the card is untouched. Summarise the source on it."] if untouched else []
 
 
 def _form(stage: Stage, job: Job, old: Page, new: Page) -> Iterator[str]:

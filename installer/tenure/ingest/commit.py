@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from tenure.errors import TenureError
 from tenure.ingest.brief import write_brief
-from tenure.ingest.check import check
+from tenure.ingest.check import check, untouched_card
 from tenure.ingest.job import Job
 from tenure.ingest.stage import Stage
 from tenure.text.clock import today
@@ -38,8 +38,9 @@ class Landed:
 def accept(stage: Stage, catalogue: Catalogue, job: Job) -> Job | Landed:
     """Take the agent's work. After the last part of a source it lands; after another, the next part is laid out."""
     edits, faults = stage.collect(job)
-    if job.card in edits or job.card not in stage.base:
-        edits[job.card] = _with_our_fields(stage, job, edits.get(job.card, job.card_text))
+    card = edits.get(job.card, job.card_text)
+    faults += untouched_card(stage, job, card)
+    edits[job.card] = _with_our_fields(stage, job, card)
     with changing(stage.project, "ingest") as change:
         catalogue = load_catalogue(stage.project, catalogue)
         after = catalogue.with_files(edits)
@@ -47,7 +48,7 @@ def accept(stage: Stage, catalogue: Catalogue, job: Job) -> Job | Landed:
             raise Refused(job.source, faults)
         if job.is_last:
             return _land(change, stage, catalogue, after, job, edits)
-    job = replace(job, part=job.part + 1, card_text=edits.get(job.card, job.card_text))
+    job = replace(job, part=job.part + 1, card_text=card)
     stage.give(job.source, job.parts[job.part])
     write_brief(stage, catalogue, job, edits)
     return job
@@ -56,7 +57,6 @@ def accept(stage: Stage, catalogue: Catalogue, job: Job) -> Job | Landed:
 def _land(change: Change, stage: Stage, before: Catalogue, after: Catalogue, job: Job, edits: dict[str, str]) -> Landed:
     if change.read(job.source) != job.text:
         raise Overtaken("changed", f"{job.source} changed while the agent worked. Run tenure ingest again.", job.source)
-    edits.setdefault(job.card, _with_our_fields(stage, job, job.card_text))
     merged: dict[str, str | None] = {}
     for path, text in edits.items():
         merged[path] = None if path in stage.base and not change.exists(path) else _merged(change, stage, path, text)

@@ -7,9 +7,11 @@ from tenure.errors import TenureError
 from tenure.search import terms
 from tenure.search.index import Entry, Index, with_index
 from tenure.text.languages import is_common
+from tenure.text.markdown import section
 from tenure.text.tokens import one_line
 from tenure.text.words import words
 from tenure.vault import frontmatter
+from tenure.vault.citations import CITATIONS
 from tenure.vault.project import Project, under
 
 SNIPPET = 240
@@ -91,6 +93,8 @@ def _passage(project: Project, entry: Entry, question: str) -> tuple[int, str]:
 
     # The title is shown anyway, so it is the last resort; a match on the next line breaks ties.
     worth = [0.1 if line.startswith("# ") else matches(line) + 0.2 if line.strip() else 0 for line in lines] + [0]
+    for number in section(body, CITATIONS):  # a quote may be outdated; the prose is not
+        worth[number] /= 3
     number = max(range(len(lines)), key=lambda n: worth[n] + (worth[n + 1] / 100 if worth[n] else 0))
     line = lines[number]
     start = max(range(0, max(len(line) - SNIPPET // 2, 1), SNIPPET // 2), key=lambda n: matches(line[n : n + SNIPPET]))

@@ -22,13 +22,15 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 SCHEMA = """
 create table if not exists files (id integer primary key, path text unique, vault text, sha text, title text,
-    description text, contested integer, source text, language text, stamp integer, source_stamp integer);
+    description text, contested integer, card integer, source text, language text, stamp int, source_stamp int);
+create index if not exists merged_cards on files (id) where card and not length(source);
 create index if not exists by_sha on files (sha);
 create index if not exists by_language on files (language);
 create index if not exists by_stamp on files (path, stamp, source, source_stamp);
 create virtual table if not exists words using fts5(names, description, body, tokenize = "ascii tokenchars '+#'")
 """
 WEIGHTS = "2.0, 1.0, 1.0"  # names, description, body
+MERGED_CARD = 0.7  # what a merged source said is on the pages, and they are kept current
 CODE = (".sql", ".py", ".js", ".ts", ".sh", ".json", ".yml", ".yaml", ".toml", ".csv", ".go", ".rs", ".java", ".tf")
 
 
@@ -40,6 +42,7 @@ class Entry(NamedTuple):
     title: str
     description: str
     contested: bool
+    card: bool
     source: str  # for a card that is filed but not merged, the raw file that is searched under it
     language: str
 
@@ -70,6 +73,9 @@ class Index:
             weight *= math.log(1 + (total - len(strength) + 0.5) / (len(strength) + 0.5))
             for row, score in strength.items():
                 scores[row] += weight * score
+        for (row,) in self.db.execute("select id from files where card and not length(source)"):
+            if row in scores:
+                scores[row] *= MERGED_CARD
         return scores
 
     def docid(self, sha: str) -> str:
@@ -120,8 +126,8 @@ class Index:
         language = terms.language_of(body, self.project.language)
         described = (path, vault.name, hashlib.sha256(data).hexdigest(), page.title, page.description, page.contested)
         row = self.db.execute(
-            "insert into files values (null, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (*described, source, language, stamp, source_stamp),
+            "insert into files values (null, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (*described, page.is_card, source, language, stamp, source_stamp),
         ).lastrowid
         name = "" if terms.indexed(page.name, language) == terms.indexed(page.title, language) else page.name
         columns = (" ".join([page.title, *page.aliases, name]), " ".join([page.description, *page.tags]), body)

@@ -1,0 +1,79 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+from support.user import KICKOFF, REPOSITORY, User
+
+TOOLS = (
+    "sh",
+    "bash",
+    "git",
+    "cat",
+    "env",
+    "sleep",
+    "true",
+    "false",
+    "ls",
+    "rm",
+    "mkdir",
+    "dirname",
+    "sed",
+    "grep",
+    "tail",
+    "uname",
+    "which",
+)
+
+
+def new_user(folder):
+    """PATH holds a few basic tools and nothing else, so that no agent on this machine can be reached."""
+    for name in ("project", "home", "tmp", "tools"):
+        (folder / name).mkdir()
+    for tool in filter(None, map(shutil.which, TOOLS)):
+        (folder / "tools" / Path(tool).name).symlink_to(tool)
+    env = {
+        "HOME": str(folder / "home"),
+        "TMPDIR": str(folder / "tmp"),
+        "PATH": f"{folder}/home/bin:{folder}/tools",
+        "SHELL": str(folder / "tools/bash"),
+        "TENURE_TODAY": "2026-03-10",
+        "GIT_CONFIG_NOSYSTEM": "1",
+    }
+    return User(folder / "project", env)
+
+
+@pytest.fixture
+def newcomer(tmp_path):
+    """Someone who has not run `tenure init`."""
+    return new_user(tmp_path.resolve())
+
+
+@pytest.fixture(scope="session")
+def _initialised(tmp_path_factory):
+    first = new_user(tmp_path_factory.mktemp("initialised").resolve())
+    first.run("init", "--yes")
+    return first
+
+
+@pytest.fixture
+def user(newcomer, _initialised):
+    shutil.copytree(_initialised.root, newcomer.root, dirs_exist_ok=True)
+    shutil.copytree(_initialised.env["HOME"], newcomer.env["HOME"], dirs_exist_ok=True)
+    return newcomer
+
+
+@pytest.fixture
+def merged(user):
+    """A vault with one source merged into wiki/concepts/retry-policy.md."""
+    user.write("raw/2026-03-01--kickoff.md", KICKOFF)
+    user.ingest()
+    return user
+
+
+@pytest.fixture
+def shared():
+    folder = REPOSITORY.parent / "shared/data"
+    if not folder.is_dir():
+        pytest.skip("the public test data is not in ../shared/data")
+    return folder

@@ -1,0 +1,114 @@
+"""A user with a home, a project and a shell, none of them the machine's."""
+
+import json
+import shlex
+import subprocess
+import sys
+import textwrap
+from dataclasses import dataclass
+from pathlib import Path
+
+REPOSITORY = Path(__file__).parents[2]
+TENURE = [sys.executable, "-m", "tenure"]
+KICKOFF = "# Kickoff\n\nDate: 2026-03-01\n\nFor billing we retry three times, then page someone.\n"
+REVIEW = "# Client review\n\nDate: 2026-03-02\n\nIn the billing client MAX_RETRIES is 5.\n"
+CHAT = (
+    "## Summary and key findings\nWe chose quorum queues.\n## Detailed analysis\nMirrored ones lose messages.\n"
+    "## Technical artifacts\n`x-queue-type: quorum`\n## Open questions and next steps\nNone.\n"
+)
+
+
+@dataclass
+class User:
+    root: Path
+    env: dict
+
+    def run(self, *arguments, stdin="", status=0, cwd="", program=TENURE, **env):
+        done = subprocess.run(
+            [*program, *map(str, arguments)],
+            cwd=self.root / cwd,
+            env=self.env | env,
+            input=stdin if isinstance(stdin, bytes) else stdin.encode(),
+            capture_output=True,
+            timeout=120,
+        )
+        done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+        assert "Traceback" not in done.stderr, done.stderr
+        assert status is None or done.returncode == status, done.stdout + done.stderr
+        return done
+
+    def json(self, *arguments, **options):
+        return json.loads(self.run(*arguments, "--json", **options).stdout)
+
+    def refused(self, *arguments, status=1, **options):
+        """The one line that a refusal prints. It must leave the project as it was."""
+        before = self.files()
+        message = self.run(*arguments, status=status, **options).stderr
+        assert message.count("\n") == 1, message
+        assert self.files() == before
+        return message
+
+    def start(self, *arguments, **env):
+        pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        return subprocess.Popen([*TENURE, *arguments], cwd=self.root, env=self.env | env, text=True, **pipes)
+
+    def git(self, *arguments, **options):
+        identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "init.defaultBranch=main"]
+        return self.run(*arguments, program=["git", *identity], **options).stdout
+
+    def commit(self):
+        if not (self.root / ".git").exists():
+            self.git("init")
+        self.git("add", "-A")
+        self.git("commit", "-m", "Work")
+
+    def write(self, path, content):
+        file = self.root / path
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return file
+
+    def read(self, path):
+        return (self.root / path).read_bytes().decode()
+
+    def edit(self, path, old, new):
+        assert old in self.read(path)
+        self.write(path, self.read(path).replace(old, new))
+
+    def has(self, path):
+        return (self.root / path).exists()
+
+    def files(self):
+        """Every file that git would see."""
+        found = {file.relative_to(self.root).as_posix(): file for file in self.root.rglob("*") if file.is_file()}
+        return {
+            name: file.read_bytes()
+            for name, file in found.items()
+            if not name.startswith((".tenure/local", ".git/", ".qmd/"))
+        }
+
+    def page(self, name, body, folder="concepts", kind="concept", fields=""):
+        return self.write(f"wiki/{folder}/{name}.md", f"---\ntype: {kind}\n{fields}---\n{body}\n")
+
+    def found(self, *arguments):
+        return [hit["path"] for hit in self.json("search", *arguments)["hits"]]
+
+    def findings(self, *arguments):
+        report = self.json("lint", *arguments, status=None)
+        return [(finding["code"], finding["path"], finding["line"]) for finding in report["findings"]]
+
+    def agent(self, script="merge()"):
+        """A custom agent's command. The script has the names in `support/agent.py`."""
+        file = Path(self.env["HOME"], f"agent-{abs(hash(script))}.py")
+        file.write_text(Path(__file__).with_name("agent.py").read_text() + "\n" + textwrap.dedent(script))
+        return shlex.join([sys.executable, "-S", str(file)])
+
+    def ingest(self, script="merge()", *arguments, **options):
+        return self.json("ingest", "--agent-cmd", self.agent(script), *arguments, **options)
+
+    def program(self, name, script):
+        """Put a program on this user's PATH."""
+        file = Path(self.env["HOME"], "bin", name)
+        file.parent.mkdir(exist_ok=True)
+        file.write_text(script)
+        file.chmod(0o755)
