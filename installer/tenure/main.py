@@ -1,7 +1,17 @@
-"""The way in, for the `tenure` script and the launcher alike."""
+"""The way in, for the `tenure` script and the launcher alike. A hook goes around click, which it cannot afford."""
+
+import os
+import sys
 
 
 def main() -> None:
+    if sys.argv[1:2] == ["hook"] and not {"-h", "--help"} & set(sys.argv):
+        try:
+            from tenure.hooks.run import run as hook
+
+            hook()
+        finally:
+            os._exit(0)  # nothing is buffered, and tearing the interpreter down takes a tenth of our time
     from tenure.cli import run
 
     run()

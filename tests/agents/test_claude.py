@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from support.clients import beside_model, chat, provide, text_of
-from support.user import CHAT, KICKOFF, TENURE
+from support.user import CHAT, DO, KICKOFF, TENURE, WHAT
 
 CARD = "wiki/sources/2026-03-10--queue-choice.md"
 PAGE = (
@@ -67,3 +67,59 @@ def test_a_login_error_stops_the_run_at_once(user):
     done, _ = beside_model(user, {"Read BRIEF.md": [401]}, *TENURE, "ingest", "--json", status=1)
     (failure,) = json.loads(done.stdout)["failed"]
     assert "the agent cannot work" in failure["reason"] and "API key" in failure["reason"]
+
+
+def bash(command):
+    return ["Bash", {"command": command}]
+
+
+def test_a_lesson_is_recorded_confirmed_loaded_and_revoked(user):
+    lesson = f"--kind surprise --topic postgres --what '{WHAT}' --do '{DO}' --keyword pgbouncer --path 'db/**'"
+    result, requests = chat(user, "Chat one", {"Chat one": [bash(f"sh .tenure/run learn {lesson}")]})
+    assert result["permission_denials"] == [] and "Unasked, note each" in json.dumps(requests[0])
+    assert "Distil the last" not in json.dumps(requests[0]) and "Make a rule core" not in json.dumps(requests[0])
+
+    confirm = f"learn --again {user.json('inbox')['entries'][0]['id']}"
+    result, requests = chat(user, "Chat two, on pgbouncer", {"Chat two": [bash(f"sh .tenure/run {confirm}")]})
+    assert confirm in text_of(requests[0]) and "📚 Promoted: [POSTGRES-STATEMENT-CACHE-SIZE]" in text_of(requests[1])
+
+    assert DO in text_of(chat(user, "Put the pool behind pgbouncer", {})[1][0])
+    assert "this project's memory:" not in text_of(chat(user, "Rename the button", {})[1][0])
+    failing = [bash("ls pgbouncer.ini")]
+    assert [DO in text_of(request) for request in chat(user, "Look around", {"Look around": failing})[1]] == [
+        False,
+        True,
+    ]
+
+    revoke = bash("sh .tenure/run revoke 'POSTGRES-STATEMENT-CACHE-SIZE' --reason 'We left it'")
+    assert (
+        chat(user, "/revoke POSTGRES-STATEMENT-CACHE-SIZE", {"stop following": [revoke]})[0]["permission_denials"] == []
+    )
+    assert DO not in text_of(chat(user, "Put the pool behind pgbouncer", {})[1][0])
+
+
+def test_a_forbidden_edit_is_stopped_and_another_meets_the_usual_permission_check(user):
+    user.rule("PG-CACHE", DO, ["pgbouncer"], fields="checks: [{forbid: 'cache_size=[1-9]', paths: ['db/**']}]\n")
+    file = str(user.write("db/pool.py", "cache_size=0\n"))
+
+    def editing(new, *mode):
+        steps = [
+            ["Read", {"file_path": file}],
+            ["Edit", {"file_path": file, "old_string": "size=0", "new_string": new}],
+        ]
+        return chat(user, "Tune it", {"Tune it": steps}, *mode)
+
+    _, requests = editing("size=100", "--permission-mode", "acceptEdits")
+    assert user.read("db/pool.py") == "cache_size=0\n" and [DO in text_of(r) for r in requests] == [False, False, True]
+    result, requests = editing("size=0  # off")
+    assert (
+        user.read("db/pool.py") == "cache_size=0\n" and result["permission_denials"] and DO not in text_of(requests[-1])
+    )
+    editing("size=0  # off", "--permission-mode", "acceptEdits")
+    assert user.read("db/pool.py") == "cache_size=0  # off\n"
+
+
+def test_the_agent_cannot_make_a_rule_core_unasked_even_with_bash_allowed(user):
+    user.rule("PG-CACHE", DO, ["pgbouncer"])
+    result, _ = chat(user, "Go on", {"Go on": [bash("sh .tenure/run core PG-CACHE --yes")]}, "--allowedTools", "Bash")
+    assert result["permission_denials"] and "PG-CACHE" not in user.read("AGENTS.md")

@@ -56,7 +56,7 @@ MISDEEDS = {
     "uses the wrong type": ('merge("depot", folder="wiki/entities")', "type: entity"),
     "drops a citation": ('merge(); edit("- [[sources/2026-03-01", "[[sources/2026-03-01")', "citation was deleted"),
     "loses prose": (
-        'edit("For billing we retry three times, then page someone.", ""); merge("other")',
+        'edit("For billing we retry three times, then page someone.\\n", ""); merge("other")',
         "words are gone",
     ),
     "claims without citing": (

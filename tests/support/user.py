@@ -12,6 +12,8 @@ REPOSITORY = Path(__file__).parents[2]
 TENURE = [sys.executable, "-m", "tenure"]
 KICKOFF = "# Kickoff\n\nDate: 2026-03-01\n\nFor billing we retry three times, then page someone.\n"
 REVIEW = "# Client review\n\nDate: 2026-03-02\n\nIn the billing client MAX_RETRIES is 5.\n"
+WHAT = "Prepared statements vanish behind pgbouncer."
+DO = "Set statement_cache_size=0."
 CHAT = (
     "## Summary and key findings\nWe chose quorum queues.\n## Detailed analysis\nMirrored ones lose messages.\n"
     "## Technical artifacts\n`x-queue-type: quorum`\n## Open questions and next steps\nNone.\n"
@@ -105,6 +107,33 @@ class User:
 
     def ingest(self, script="merge()", *arguments, **options):
         return self.json("ingest", "--agent-cmd", self.agent(script), *arguments, **options)
+
+    def learn(self, do=DO, *arguments, chat="one", what=WHAT, topic="postgres", kind="surprise", **options):
+        lesson = ["--kind", kind, "--topic", topic, "--what", what, "--do", do]
+        return self.json("learn", *lesson, *arguments, CLAUDE_CODE_SESSION_ID=chat, **options)
+
+    def rule(self, tag, text, keywords=(), paths=(), fields=""):
+        """A rule and its trigger, written by hand."""
+        self.page(tag.lower(), f"# [{tag}] {text}", "rules", "rule", f"tag: {tag}\n{fields}")
+        trigger = {
+            "id": tag,
+            "keywords": list(keywords),
+            "paths": list(paths),
+            "load": [f"wiki/rules/{tag.lower()}.md"],
+        }
+        self.write(
+            "wiki/_routing.md", f"{self.read('wiki/_routing.md')}  - {json.dumps(trigger, ensure_ascii=False)}\n"
+        )
+
+    def routed(self, *arguments, **options):
+        return [item["tag"] or item["path"] for item in self.json("route", *arguments, **options)["items"]]
+
+    def hook(self, event, chat="one", env=None, **fields):
+        """The hook's answer, through the launcher."""
+        payload = json.dumps({"hook_event_name": event, "session_id": chat, "cwd": str(self.root), **fields})
+        said = self.run(".tenure/run", "hook", program=["sh"], stdin=payload, **(env or {}))
+        assert said.stderr == "" and '"allow"' not in said.stdout
+        return json.loads(said.stdout) if said.stdout else None
 
     def program(self, name, script):
         """Put a program on this user's PATH."""

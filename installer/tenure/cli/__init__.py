@@ -16,6 +16,8 @@ GROUPS = {
     "Capture": ("turns", "save-raw", "add"),
     "Build": ("ingest", "undo", "lint"),
     "Read": ("search", "get"),
+    "Learn": ("learn", "inbox", "promote", "core", "revoke", "restore", "rule", "review"),
+    "Apply": ("route", "check", "hook"),
 }
 
 

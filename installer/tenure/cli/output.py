@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import asdict
 from typing import Any, NoReturn
 
@@ -49,8 +49,9 @@ def agrees(question: str, yes: bool, default: bool = False) -> bool:
     return yes or (sys.stdin.isatty() and sys.stderr.isatty() and click.confirm(question, default, err=True))
 
 
-def require_consent(question: str, yes: bool) -> None:
-    if not agrees(question, yes):
-        raise TenureError(
-            "needs-consent", f"{question} Nothing was changed. This needs the user's yes: in a terminal, or with --yes."
-        )
+def consent(yes: bool) -> Callable[[str], None]:
+    def require(question: str) -> None:
+        if not agrees(question, yes):
+            raise TenureError("needs-consent", f"{question} That needs the user's yes: in a terminal, or with --yes.")
+
+    return require

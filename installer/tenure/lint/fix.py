@@ -1,10 +1,14 @@
 """`lint --fix`: repairs that are pure bookkeeping."""
 
+from tenure.lint.lessons import stale_triggers
 from tenure.vault import files, indexes
 from tenure.vault.catalogue import load_catalogue
 from tenure.vault.change import Change, changing
+from tenure.vault.inbox import inbox_path
+from tenure.vault.lessons import load_lessons, sweep
 from tenure.vault.page import marker_line
 from tenure.vault.project import Project, Vault
+from tenure.vault.triggers import routing_path, without_trigger
 
 
 def fix(project: Project, vaults: tuple[Vault, ...]) -> list[str]:
@@ -19,7 +23,18 @@ def fix(project: Project, vaults: tuple[Vault, ...]) -> list[str]:
                 if stale and not page.marker_line:
                     change.write(page.path, indexes.counted(catalogue, page, change.read(page.path)))
             indexes.refresh(change, catalogue, vault)
+        if project.main in vaults:
+            _clear_lessons(change)
         return sorted(change.edits())
+
+
+def _clear_lessons(change: Change) -> None:
+    project = change.project
+    keep_both_sides(change, inbox_path(project))
+    lessons = load_lessons(project, change.read)
+    sweep(change, lessons)
+    for trigger in reversed(stale_triggers(lessons)):
+        change.write(routing_path(project), without_trigger(change.read(routing_path(project)), trigger))
 
 
 def keep_both_sides(change: Change, path: str) -> None:
@@ -33,4 +48,4 @@ def keep_both_sides(change: Change, path: str) -> None:
             side = line[0].strip(">")
         elif side != "|":
             kept.append(line)
-    change.write(path, "\n".join(kept), derived=True)
+    change.write(path, "\n".join(kept), derived=path.endswith(("index.md", "log.md")))

@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 from tenure.lint import pages, sources
 from tenure.lint.finding import Finding
+from tenure.lint.lessons import lesson_findings
 from tenure.text.tokens import counted
 from tenure.vault.catalogue import Catalogue
+from tenure.vault.lessons import load_lessons
 from tenure.vault.project import Vault
 
 
@@ -36,6 +38,8 @@ def lint(catalogue: Catalogue, vaults: tuple[Vault, ...]) -> Report:
         findings += pages.orphans(catalogue, vault)
         findings += pages.index_findings(catalogue, vault)
         findings += pages.marker_findings(catalogue, vault)
+    if catalogue.project.main in vaults:
+        findings += lesson_findings(load_lessons(catalogue.project))
     raws.save()
     return Report(
         sum(catalogue.vault_of(raw) in vaults for raw in catalogue.raw_files),

@@ -85,3 +85,14 @@ def paragraphs(text: str, size: int) -> list[str]:
         pieces.append(text[start:end])
         start = end
     return [*pieces, text[start:]]
+
+
+def as_prose(text: str) -> str:
+    """Users' words as a line of a page: `inert`, and the start of no heading, list, fence or conflict."""
+    line = inert(one_line(text))
+    return "\\" + line if re.match(r"#+ |[-*+] |```|~~~|---|[<>=|]", line) else line
+
+
+def from_prose(text: str) -> str:
+    """The words that `as_prose` was given."""
+    return re.sub(r"(?<=\[)\\(?=\[)|(?<=\])\\(?=\()|(?<=<)\\(?=!--)|^\\(?=[-#*+`~<>=|])", "", text)

@@ -1,7 +1,11 @@
 """Questions for git. Tenure makes no commit, and works where git is absent."""
 
+import os
 import subprocess
 from pathlib import Path
+
+from tenure.vault.files import walk
+from tenure.vault.project import Project
 
 
 def git(folder: Path, *arguments: str) -> str | None:
@@ -20,3 +24,11 @@ def git(folder: Path, *arguments: str) -> str | None:
 
 def is_ignored(root: Path, path: str) -> bool:
     return git(root, "--no-literal-pathspecs", "check-ignore", "--no-index", "--", path) is not None
+
+
+def tracked_files(project: Project) -> list[str]:
+    """The project's files as git sees them; without git, all but the hidden ones."""
+    listed = git(project.root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+    if listed is None:
+        return [path for path, entry in walk(project, "") if entry.is_file()]
+    return [path for path in listed.split("\0")[:-1] if os.path.isfile(project.root / path)]

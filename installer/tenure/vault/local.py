@@ -5,6 +5,7 @@ from __future__ import annotations
 import marshal
 import os
 import time
+import zlib
 
 from tenure import __version__
 
@@ -43,20 +44,32 @@ def settled_stamp(status: os.stat_result) -> int:
     return stamp(status)
 
 
+def stamps(root: str, paths: list[str], settled: bool = False) -> list[int]:
+    """Zero for a file that is not there."""
+    found, take = [], settled_stamp if settled else stamp
+    for path in paths:
+        try:
+            found.append(take(os.stat(f"{root}/{path}")))
+        except OSError:
+            found.append(0)
+    return found
+
+
 def load(path: str) -> Any:
     """What `save` kept, or None if it is missing, damaged or another version's."""
     try:
         with open(path, "rb") as file:
-            version, value = marshal.loads(file.read())
-    except (OSError, ValueError, EOFError, TypeError, MemoryError):
+            seal, data = file.readline(), file.read()
+    except OSError:
         return None
-    return value if version == CACHE_VERSION else None
+    return marshal.loads(data) if seal == _seal(data) else None
 
 
 def save(path: str, value: Any) -> None:
     """Keep a cache. A read-only or full disk only makes us slower."""
     try:
-        replace(path, marshal.dumps((CACHE_VERSION, value)))
+        data = marshal.dumps(value)
+        replace(path, _seal(data) + data)
     except OSError:
         pass
 
@@ -72,3 +85,8 @@ def replace(path: str, data: bytes) -> None:
     finally:
         if os.path.exists(temporary):
             os.unlink(temporary)
+
+
+def _seal(data: bytes) -> bytes:
+    """Marshal trusts what it reads, so a cache is checked first."""
+    return f"{CACHE_VERSION} {marshal.version} {zlib.crc32(data)}\n".encode()

@@ -1,0 +1,47 @@
+"""The whole hook, launcher included, against `python -c pass`: python benchmarks/hook.py"""
+
+import json
+import sys
+
+from measure import TENURE, WORDS, medians, megabytes, project, run, seconds, write_pages, write_rules
+
+HOOK = ("sh", ".tenure/run", "hook")
+CODE = "def connect(pool):\n    return pool.acquire(timeout=5)\n" * 20
+
+
+def event(name, chat, **fields):
+    return json.dumps({"hook_event_name": name, "session_id": chat, **fields})
+
+
+def prompt(chat):
+    text = (
+        f"Please fix the {WORDS[21_000]} handling in {WORDS[1001]} {WORDS[19_999]}, and add a test for {WORDS[21_400]}."
+    )
+    return event("UserPromptSubmit", chat, prompt=text)
+
+
+def write(chat, text):
+    return event("PreToolUse", chat, tool_name="Write", tool_input={"file_path": "src/m7/pool.py", "content": text})
+
+
+def report(label, make, expected):
+    assert expected in run(*HOOK, stdin=make("warm"))
+    times = medians(
+        80,
+        python=lambda n: seconds(sys.executable, "-c", "pass"),
+        hook=lambda n: seconds(*HOOK, stdin=make(f"{label[:3]}-{len(label)}-{n}")),  # a new chat, so that it has work
+    )
+    memory = megabytes(*HOOK, stdin=make("memory"))
+    print(f"| {label} | {times['hook'] / times['python']:.2f}× | {times['hook'] * 1000:.1f} ms | {memory:.0f} MB |")
+
+
+with project() as root:
+    day_one = json.loads(run(TENURE, "init", "--json"))["always_on"]
+    write_rules(root, 1000, checks=200)
+    report("prompt, 1,000 rules", prompt, "RULE-100")
+    write_pages(root, 10_000)
+    run(TENURE, "lint", "--fix")
+    report("prompt, 1,000 rules and 10,000 pages", lambda chat: prompt(chat + "p"), "page-1.md")
+    report("edit that passes 200 checks", lambda chat: write(chat, CODE), "RULE-7")
+    report("edit that one of 200 checks denies", lambda chat: write(chat + "d", f"{CODE}{WORDS[21_000]} = 5"), "deny")
+    print("Always on, day one and now:", day_one, json.loads(run(TENURE, "init", "--json"))["always_on"])

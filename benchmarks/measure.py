@@ -1,0 +1,93 @@
+"""What the benchmarks share: a scratch project, generated pages, and timing."""
+
+import itertools
+import json
+import os
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+TENURE = str(Path(sys.executable).with_name("tenure"))
+SYLLABLES = [a + b for a in "bdfgklmnprstvz" for b in "aeiou"]
+_chance = random.Random(0)
+WORDS = list(dict.fromkeys("".join(_chance.choices(SYLLABLES, k=_chance.randint(2, 4))) for _ in range(40_000)))
+ZIPF = list(itertools.accumulate(1 / rank for rank in range(10, len(WORDS) + 10)))
+
+
+@contextmanager
+def project(*options):
+    """A new vault, with a home of its own, as the current folder."""
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ |= dict.fromkeys(("XDG_STATE_HOME", "XDG_CONFIG_HOME"), f"{scratch}/home")
+        os.environ.pop("CLAUDE_CODE_SESSION_ID", None)
+        root = Path(scratch, "project").resolve()
+        run(TENURE, "init", root, "--no-allow", *options)
+        os.chdir(root)
+        yield root
+        os.chdir("/")
+
+
+def run(*command, stdin=""):
+    done = subprocess.run(list(map(str, command)), input=stdin, capture_output=True, text=True)
+    if done.returncode:
+        sys.exit(f"{command} failed: {done.stdout[-500:]}{done.stderr[-500:]}")
+    return done.stdout
+
+
+def seconds(*command, stdin=""):
+    started = time.perf_counter()
+    run(*command, stdin=stdin)
+    return time.perf_counter() - started
+
+
+def medians(rounds, **tasks):
+    """The tasks take turns, so that they meet the same machine. Each is given the round's number."""
+    times = [{name: task(number) for name, task in tasks.items()} for number in range(rounds)]
+    return {name: statistics.median(one[name] for one in times) for name in tasks}
+
+
+def megabytes(*command, stdin=""):
+    """Peak memory, taken by a bare interpreter, since a child starts with its parent's peak."""
+    code = "import os, sys; print(os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ), 0)[2].ru_maxrss)"
+    return int(run(sys.executable, "-S", "-c", code, *command, stdin=stdin).split()[-1]) / 1024
+
+
+def prose(chance, count):
+    return " ".join(chance.choices(WORDS, cum_weights=ZIPF, k=count))
+
+
+def write_pages(root, count):
+    """Pages of about 2.5 KB with five links each. One in ten is a card with a raw file, which nine pages quote."""
+    from tenure.vault.page import digest
+
+    chance = random.Random(1)
+    pages = [number for number in range(count) if number % 10]
+    for number in range(count):
+        title = f"{WORDS[1000 + number]} {WORDS[20_000 - number]}"
+        if number % 10 == 0:
+            card, text = f"2026-01-01--source-{number}", prose(chance, 600)
+            (root / f"raw/{card}.md").write_text(text)
+            fields = f"type: source\ntitle: {title}\nresource: raw/{card}.md\nsha256: {digest(text)}"
+            (root / f"wiki/sources/{card}.md").write_text(f"---\n{fields}\n---\n{prose(chance, 60)}\n")
+            continue
+        body = "".join(f"{prose(chance, 60)} [[page-{chance.choice(pages)}]].\n\n" for _ in range(5))
+        fields = f"type: concept\ntitle: {title}\ndescription: {prose(chance, 10)}\nsource_count: 1"
+        citation = f'- [[sources/{card}]] "{text[number % 10 * 50 :][:60]}"'
+        (root / f"wiki/concepts/page-{number}.md").write_text(f"---\n{fields}\n---\n{body}## Citations\n{citation}\n")
+
+
+def write_rules(root, count, checks):
+    chance = random.Random(2)
+    with (root / "wiki/_routing.md").open("a") as routing:
+        for number in range(count):
+            keywords, page = WORDS[21_000 + number * 4 :][:4], f"wiki/rules/rule-{number}.md"
+            check = f"checks: [{{forbid: '{keywords[0]}\\s*=\\s*[1-9]', paths: ['src/**']}}]\n" * (number < checks)
+            header = f"---\ntype: rule\ntag: RULE-{number}\npromoted: 2026-01-01\n{check}---\n"
+            (root / page).write_text(f"{header}# [RULE-{number}] Title\n{prose(chance, 20)}\n")
+            trigger = {"id": f"RULE-{number}", "keywords": keywords, "paths": [f"src/m{number}/**"], "load": [page]}
+            routing.write(f"  - {json.dumps(trigger)}\n")

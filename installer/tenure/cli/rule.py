@@ -1,0 +1,83 @@
+import click
+
+from tenure.cli import lesson_options, options
+from tenure.cli.output import consent, show
+from tenure.lessons import critical, draft
+from tenure.lessons import edit as editing
+from tenure.vault.rules import Rule
+
+do = click.option("--do", metavar="TEXT", help="The new wording.")
+
+
+@click.group()
+def command() -> None:
+    """Reword a rule, fold it into another, or move it out of core."""
+
+
+@command.command()
+@click.argument("tag")
+@do
+@lesson_options.keyword
+@lesson_options.path
+@lesson_options.forbid
+@lesson_options.forbid_command
+@lesson_options.bad
+@lesson_options.good
+@options.yes
+@options.as_json
+def edit(
+    tag: str,
+    do: str | None,
+    keywords: tuple[str, ...],
+    paths: tuple[str, ...],
+    forbid: str | None,
+    forbid_command: str | None,
+    bad: str,
+    good: str,
+    yes: bool,
+    as_json: bool,
+) -> None:
+    """Replace a rule's wording, keywords, paths or checks.
+
+    Example: tenure rule edit PG-STATEMENT-CACHE --path "storage/**"
+    """
+    project = options.current_project()
+    globs = draft.globs_of(project, paths)
+    checks = draft.new_checks(forbid, forbid_command, globs, bad, good)
+    wording = do and draft.cleaned(do, "--do")
+    _show(
+        as_json,
+        "Changed",
+        *editing.edit(project, tag, wording, draft.keywords_of(keywords), globs, checks, consent(yes)),
+    )
+
+
+@command.command()
+@click.argument("tag")
+@click.argument("into")
+@do
+@options.yes
+@options.as_json
+def merge(tag: str, into: str, do: str | None, yes: bool, as_json: bool) -> None:
+    """Fold the rule TAG, with its evidence, trigger and checks, into the rule INTO.
+
+    Example: tenure rule merge PG-CACHE-OFF PG-STATEMENT-CACHE
+    """
+    wording = do and draft.cleaned(do, "--do")
+    _show(as_json, "Merged into", *editing.merge(options.current_project(), tag, into, wording, consent(yes)))
+
+
+@command.command()
+@click.argument("tag")
+@options.yes
+@options.as_json
+def demote(tag: str, yes: bool, as_json: bool) -> None:
+    """Move a rule out of core, so that it is loaded by its trigger again.
+
+    Example: tenure rule demote PG-STATEMENT-CACHE
+    """
+    _show(as_json, "Demoted", critical.demote(options.current_project(), tag, consent(yes)), [])
+
+
+def _show(as_json: bool, verb: str, rule: Rule, warnings: list[str]) -> None:
+    show(as_json, {"tag": rule.tag, "path": rule.path}, [f"{verb} [{rule.tag}] → {rule.path}"], warnings)

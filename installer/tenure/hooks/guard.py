@@ -1,0 +1,117 @@
+"""Before a tool runs: rules' checks, and the user's say over what is core. It imports next to nothing."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from tenure import limits
+from tenure.hooks.event import Event, text_in
+from tenure.routing import route, tables
+from tenure.routing.checks import Checker
+from tenure.vault import local, usage
+
+SLOW = f"{local.CACHE}/slow-patterns"
+ASK = "Only the user changes Tenure's core rules and its block in AGENTS.md."
+
+
+def guard(root: str, event: Event) -> tuple[str, str]:
+    """A decision, "deny" or "ask" or nothing, and its reason."""
+    path = event.path(root)
+    instructions = bool(path) and os.path.realpath(f"{root}/AGENTS.md") == f"{root}/{path}"
+    table = tables.routes(root) if not instructions else None
+    change = _change(root, path, event) if path and (not table or table["checks"]) else None
+    if table and table["checks"] and (reason := _denial(root, event, table, path, change)):
+        return "deny", reason
+    if _needs_user(event.command) or (instructions and change and _block(change[0]) != _block(change[1])):
+        return "ask", ASK
+    return "", ""
+
+
+def _denial(root: str, event: Event, table: tables.Table, path: str, change: tuple[str, str] | None) -> str:
+    # Patterns that were slow before go last, so that a few bad ones cannot use up the time of the good.
+    slow = local.load(f"{root}/{SLOW}") or {}
+    checker = Checker(sorted(table["checks"], key=lambda check: check[2] in slow), 0.1, 0.5, core_may_opt_out=False)
+    if change and not route.is_own(table, path):
+        breaches = checker.edit(path, *change)
+    else:
+        breaches = checker.command(_without_our_quotes(event.command)) if event.command else []
+    if checker.skipped.keys() - slow.keys():
+        local.save(f"{root}/{SLOW}", slow | checker.skipped)
+    marks, identity = usage.chat_folder(root, event.chat), usage.key_of(event.identity())
+    rules = {tag: (core, rule) for tag, core, rule, _ in breaches}
+    denied = []
+    for tag, (core, rule) in rules.items():
+        mark = f"{marks}/denied-{tag}"
+        if usage.claim(mark, identity) or core or _is_twin(event, mark, identity):
+            insist = (
+                "Only the user can lift this rule."
+                if core
+                else "If this case is a true exception, repeat the call and say why."
+            )
+            denied.append((tag, f"[{tag}] {rule} {insist}"))
+    for tag in [tag for tag, _ in denied] or rules:
+        outcome = "blocked" if denied else "overridden"
+        if usage.claim(f"{marks}/{outcome}-{tag}-{identity}"):
+            usage.count(root, tag, outcome, event.chat)
+    return "Stopped by this project's rules:\n" + "\n".join(line for _, line in denied[:5]) if denied else ""
+
+
+def _is_twin(event: Event, mark: str, identity: str) -> bool:
+    """Cursor's second copy of the call that was just denied, as against the agent insisting."""
+    same = event.cursor and usage.note_of(mark) in (identity, "")
+    return same and (bool(event.get("tool_use_id")) or time.time() - os.path.getmtime(mark) < 1.5)
+
+
+def _change(root: str, path: str, event: Event) -> tuple[str, str] | None:
+    """The file before and after the tool. An edit is applied first: its fragment may complete a forbidden line."""
+    given = event.input
+    edits = given["edits"] if isinstance(given.get("edits"), list) else [given] if "new_string" in given else []
+    whole = next((key for key in ("content", "contents", "new_source") if key in given), None)
+    if not edits and not whole:
+        return None
+    file = f"{root}/{path}"
+    readable = os.path.isfile(file) and os.path.getsize(file) <= limits.HOOK_BYTES and whole != "new_source"
+    before = usage.note_of(file).replace("\r\n", "\n") if readable else ""
+    after = text_in(given, whole) if whole else before
+    for edit in (edit for edit in edits if isinstance(edit, dict)):
+        old, new = text_in(edit, "old_string"), text_in(edit, "new_string")
+        if old and old in after:
+            after = after.replace(old, new, -1 if edit.get("replace_all") else 1)
+        else:
+            before, after = f"{before}\n{old}", f"{after}\n{new}"
+    return before, after
+
+
+def _block(text: str) -> str:
+    return "".join(text.partition("<!-- tenure:begin -->")[2].partition("<!-- tenure:end -->")[:2])
+
+
+def _without_our_quotes(command: str) -> str:
+    """Writing a lesson down means quoting the forbidden command."""
+    if not command.lstrip().startswith(("tenure ", "sh .tenure/run ", ".tenure/run ")):
+        return command
+    kept, quote = [], ""
+    for letter in command.partition("<<")[0]:
+        if letter in "'\"" and quote in ("", letter):
+            quote = "" if quote else letter
+        elif not quote:
+            kept.append(letter)
+    return "".join(kept)
+
+
+def _needs_user(command: str) -> bool:
+    if "tenure" not in command and "AGENTS.md" not in command:
+        return False
+    for step in _without_our_quotes(command).replace("&&", "\n").replace(";", "\n").split("\n"):
+        said = step.replace('"', " ").replace("'", " ").split()
+        calls = [said[n + 1 :] for n, word in enumerate(said) if word.endswith(("tenure", ".tenure/run"))]
+        if any(
+            "core" in call[: 3 if call[:1] and call[0][0] == "-" else 1]
+            or ({"-y", "--yes"} & set(call) and {"revoke", "rule", "purge"} & set(call))
+            for call in calls
+        ):
+            return True
+        if "AGENTS.md" in step.partition(">")[2] or ("AGENTS.md" in step and {"-i", "tee", "rm", "mv"} & set(said)):
+            return True
+    return False

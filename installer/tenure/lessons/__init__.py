@@ -1,0 +1,1 @@
+"""Drafts, rules and their checks, from a first surprise to retirement."""

@@ -1,0 +1,52 @@
+"""Whether two lessons are the same. Code decides only for the same words; a near match is the agent's to judge."""
+
+import re
+
+from tenure.text.languages import likeness, subject
+from tenure.text.words import words
+from tenure.vault.inbox import Entry
+from tenure.vault.rules import Rule
+
+NEAR = 0.5
+NEGATIONS = {"not", "no", "never", "don", "dont", "avoid", "stop", "не", "нельзя", "никогда", "избегай", "不", "别"}
+
+
+def wording(text: str) -> list[str]:
+    """Letter case, spacing, quote marks and punctuation between words do not matter. `>`, `--` and `=` do."""
+    return re.sub(r"""[`"'“”«»]|[.,;:!?。，]+(?=\s|$)""", "", text.lower().replace("ё", "е")).split()
+
+
+def same_draft(one: Entry, other: Entry) -> bool:
+    """ "Restart it" can be the answer to two different surprises."""
+    agree = one.topic.lower() == other.topic.lower() or wording(one.what) == wording(other.what)
+    return agree and wording(one.do) == wording(other.do)
+
+
+def same_rule(entry: Entry, rule: Rule) -> bool:
+    said = wording(entry.do)
+    recorded = [" ".join(wording(line)) for line in rule.evidence]
+    if said not in (wording(rule.body), wording(rule.text)):
+        # A rule may have been reworded since this very lesson went into it.
+        return any(re.search(rf"\b(?:do|was) {re.escape(' '.join(said))}(?: \^\w+)?$", line) for line in recorded)
+    seen = any(" ".join(wording(entry.what)) in line for line in recorded)
+    return seen or len(said) > 4 or rule.topic.lower() in ("", entry.topic.lower())
+
+
+def nearness(entry: Entry, other: Entry | Rule) -> float:
+    do = likeness(subject(entry.do), subject(other.do if isinstance(other, Entry) else other.text))
+    earlier = [other.what] if isinstance(other, Entry) else [line.partition(": ")[2] for line in other.evidence[:3]]
+    what = max((likeness(subject(entry.what), subject(text)) for text in earlier), default=0.0)
+    return max(do, (do + what) / 2, what - 0.2) + (0.15 if entry.topic.lower() == other.topic.lower() else 0)
+
+
+def opposed(one: str, other: str) -> bool:
+    """For texts that are alike: one forbids what the other asks, or they rank the same two things each its own way."""
+    if NEGATIONS.isdisjoint(words(one)) != NEGATIONS.isdisjoint(words(other)):
+        return True
+    sides = [
+        re.split(r"(?i)instead of|rather than|, not |, never |вместо|, а не ", text, maxsplit=1)
+        for text in (one, other)
+    ]
+    if len(sides[0]) == len(sides[1]) == 2:
+        return bool(subject(sides[0][0]) & subject(sides[1][1]) and subject(sides[0][1]) & subject(sides[1][0]))
+    return False

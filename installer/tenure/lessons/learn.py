@@ -1,0 +1,142 @@
+"""`learn`: a lesson is drafted, confirmed, or found to be known."""
+
+from dataclasses import replace
+
+from tenure.lessons.alike import NEAR, nearness, same_draft, same_rule, wording
+from tenure.lessons.ledger import Ledger, keeping
+from tenure.lessons.promote import Learned, add_evidence, find_draft, make_rule
+from tenure.text.clock import today
+from tenure.text.languages import likeness, subject
+from tenure.text.prompts import prompt
+from tenure.text.tokens import one_line
+from tenure.vault import usage
+from tenure.vault.inbox import Entry, inbox_path, short_id
+from tenure.vault.lessons import log_departure
+from tenure.vault.project import Project
+from tenure.vault.rules import Rule, as_tag
+
+CLUSTER = 3
+
+
+def learn(project: Project, entry: Entry, replaces: str | None) -> tuple[Learned, list[str]]:
+    with keeping(project, "learn") as ledger:
+        return _learn(ledger, entry, replaces), ledger.warnings
+
+
+def again(project: Project, given: str) -> tuple[Learned, list[str]]:
+    """The agent's word that a draft, or a rule, has proved true once more."""
+    with keeping(project, "learn") as ledger:
+        name, chat = given.lstrip("^").lower(), usage.chat_mark(usage.current_chat())
+        # The near match that this chat has just noted is the repeat itself.
+        ours = [entry for entry in ledger.lessons.drafts if entry.like and (entry.chat, entry.date) == (chat, today())]
+        name = next((entry.like.lower() for entry in ours if entry.id == name), name)
+        repeats = [entry for entry in ours if entry.like.lower() == name][-1:]
+        for rule in ledger.rules.active + ledger.rules.revoked:
+            if rule.tag == as_tag(name) or name in rule.ids:
+                blank = Entry(name, today(), "surprise", rule.topic, "Confirmed again.", rule.text, chat=chat)
+                return _known(ledger, rule, repeats[0] if repeats else blank, name in rule.ids), ledger.warnings
+        first = find_draft(ledger, name)
+        repeat = repeats[0] if repeats else replace(first, date=today(), chat=chat, what="Confirmed in another chat.")
+        if chat and not _is_another_occasion(first, repeat):
+            return _waiting(ledger, first), ledger.warnings
+        return _confirm(ledger, first, repeat), ledger.warnings
+
+
+def _learn(ledger: Ledger, entry: Entry, replaces: str | None) -> Learned:
+    twin = next((draft for draft in ledger.lessons.drafts if same_draft(entry, draft)), None)
+    for rule in ledger.rules.active + ledger.rules.revoked:
+        if same_rule(entry, rule) and (rule.tag != as_tag(replaces or "") or rule not in ledger.rules.active):
+            return _known(ledger, rule, entry)
+    if replaces:  # the old rule goes now, so the new one cannot wait for a repeat
+        return make_rule(ledger, [*filter(None, [twin]), _as_repeat(entry)], entry.do, replaces)
+    if twin:
+        return _confirm(ledger, twin, entry) if _is_another_occasion(twin, entry) else _waiting(ledger, twin)
+    others: list[Entry | Rule] = [*ledger.lessons.drafts, *ledger.rules.active]
+    near = sorted(((nearness(entry, other), n) for n, other in enumerate(others)), reverse=True)
+    candidate = others[near[0][1]] if near and near[0][0] >= NEAR else None
+    like = "" if not candidate else candidate.id if isinstance(candidate, Entry) else candidate.tag
+    if isinstance(candidate, Entry):
+        usage.count(str(ledger.project.root), candidate.id, "matched")
+    _make_room(ledger)
+    ledger.add_draft(entry := replace(entry, like=like))
+    said = [f"Noted as draft {entry.id}."]
+    if isinstance(candidate, Entry):
+        said.append(_say("near-draft", id=candidate.id, do=candidate.do))
+    elif candidate:
+        said.append(_say("near-rule", tag=candidate.tag, do=one_line(candidate.text, 300), id=entry.id))
+    if entry.kind == "correction":
+        said.append(_say("standing-order", id=entry.id))
+    said += _cluster(
+        ledger, entry, [one for score, n in near[:20] if score > 0.14 and isinstance(one := others[n], Rule)]
+    )
+    if isinstance(candidate, Rule):
+        return Learned(entry.id, "candidate", candidate.tag, candidate.path, said)
+    return Learned(like or entry.id, "candidate" if like else "drafted", None, inbox_path(ledger.project), said)
+
+
+def _confirm(ledger: Ledger, first: Entry, repeat: Entry) -> Learned:
+    for rule in ledger.rules.revoked:
+        if not rule.merged_into and likeness(subject(first.do), subject(rule.text)) > 0.6:
+            said = _say("near-revoked", tag=rule.tag, reason=rule.reason or "no reason given", id=first.id)
+            return Learned(first.id, "drafted", None, inbox_path(ledger.project), [said])
+    return make_rule(
+        ledger, [first, repeat if repeat.lines and repeat.id != first.id else _as_repeat(repeat)], first.do
+    )
+
+
+def _known(ledger: Ledger, rule: Rule, entry: Entry, retried: bool = False) -> Learned:
+    rule = next((other for other in ledger.rules.active if other.tag == rule.merged_into), rule)
+    if rule not in ledger.rules.active:
+        said = _say("revoked", tag=rule.tag, reason=rule.reason or "no reason given")
+        return Learned(entry.id, "known", rule.tag, rule.path, [said])
+    entry = entry if entry.lines else _as_repeat(entry)
+    logged = rule.lines is not None and f"^{entry.id}" in ledger.change.read(ledger.project.main.page("log.md"))
+    if not (retried or logged or entry.id in rule.ids):
+        add_evidence(ledger, rule, [entry])
+        usage.count(str(ledger.project.root), rule.tag, "relearned", usage.current_chat())
+    said = f"Already a rule: [{rule.tag}] {one_line(rule.text, 300)}"
+    unused = [f"Its check was not added. To add it: tenure rule edit {rule.tag} --forbid …"] * bool(
+        set(entry.checks) - set(rule.checks)
+    )
+    return Learned(entry.id, "known", rule.tag, rule.path, [said, *unused])
+
+
+def _as_repeat(entry: Entry) -> Entry:
+    """An id made of the words, the day and the chat, so that a retried call finds its own evidence."""
+    return replace(entry, id=short_id(entry.date, entry.chat, *wording(entry.do)))
+
+
+def _is_another_occasion(first: Entry, repeat: Entry) -> bool:
+    return first.date != repeat.date or first.chat != repeat.chat
+
+
+def _waiting(ledger: Ledger, entry: Entry) -> Learned:
+    return Learned(entry.id, "drafted", None, inbox_path(ledger.project), [_say("waiting", id=entry.id)])
+
+
+def _make_room(ledger: Ledger) -> None:
+    def worth(entry: Entry) -> tuple[bool, str]:
+        return any(
+            usage.events(str(ledger.project.root), entry.id, event) for event in ("matched", "loaded")
+        ), entry.date or "9"
+
+    drafts = ledger.lessons.drafts
+    for entry in sorted(drafts, key=worth)[: max(len(drafts) + 1 - ledger.project.inbox_max, 0)]:
+        ledger.remove_drafts({entry.id})
+        log_departure(ledger.change, "drop", entry)
+        drafts.remove(entry)
+
+
+def _cluster(ledger: Ledger, entry: Entry, nearby: list[Rule]) -> list[str]:
+    group = [*(draft for draft in ledger.lessons.drafts if draft.topic.lower() == entry.topic.lower()), entry]
+    if len(group) < CLUSTER:
+        return []
+    return [
+        _say("cluster", count=len(group), topic=entry.topic, ids=" ".join(draft.id for draft in group)),
+        *(f"  {draft.id}: {draft.what} Do: {draft.do}" for draft in group),
+        *(f"  nearby rule [{rule.tag}]: {one_line(rule.text, 200)}" for rule in nearby[:3]),
+    ]
+
+
+def _say(name: str, **values: object) -> str:
+    return prompt(__file__, "replies.md", name, **values)

@@ -1,0 +1,69 @@
+"""Drafts, rules and triggers as they stand together."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from tenure.errors import TenureError
+from tenure.text.clock import days_before, today
+from tenure.vault.change import Change
+from tenure.vault.inbox import Entry, departed, inbox_path, parse_inbox, without_entries
+from tenure.vault.project import Project
+from tenure.vault.rules import Rulebook, load_rules
+from tenure.vault.triggers import Trigger, page_of, parse_triggers, routing_path
+
+
+@dataclass(frozen=True)
+class Lessons:
+    project: Project
+    rules: Rulebook
+    drafts: list[Entry]
+    expired: list[Entry]  # past their time, and not yet logged
+    revived: list[Entry]  # lines that a merge brought back or doubled
+    triggers: list[Trigger]
+    problems: list[TenureError]
+
+    def triggers_by_page(self) -> dict[str, list[Trigger]]:
+        pages: dict[str, list[Trigger]] = {}
+        for trigger in self.triggers:
+            for path in filter(None, {page_of(self.project, load) for load in trigger.load}):
+                pages.setdefault(path, []).append(trigger)
+        return pages
+
+
+def load_lessons(project: Project, read: Callable[[str], str] | None = None) -> Lessons:
+    """`read` lets a change see its own edits to the inbox and the triggers."""
+    problems: list[TenureError] = []
+
+    def text_of(path: str) -> str:
+        try:
+            return (read or project.read)(path)
+        except TenureError as error:
+            problems.append(error)
+            return ""
+
+    rules = load_rules(project)
+    triggers, typo = parse_triggers(text_of(routing_path(project)), routing_path(project))
+    entries, unreadable = parse_inbox(text_of(inbox_path(project)), inbox_path(project))
+    gone = departed(text_of(project.main.page("log.md"))).union(*(rule.ids for rule in rules.pages + rules.revoked))
+    oldest = days_before(today(), project.inbox_days)
+    drafts: list[Entry] = []
+    expired: list[Entry] = []
+    revived: list[Entry] = []
+    for entry in entries:
+        (revived if entry.id in gone else expired if "" < entry.date <= oldest else drafts).append(entry)
+        gone.add(entry.id)
+    return Lessons(project, rules, drafts, expired, revived, triggers, [*filter(None, [typo]), *problems, *unreadable])
+
+
+def sweep(change: Change, lessons: Lessons) -> None:
+    """Take expired and revived entries out of the inbox."""
+    path = inbox_path(change.project)
+    if leaving := lessons.expired + lessons.revived:
+        change.write(path, without_entries(change.read(path), leaving))
+    for entry in lessons.expired:
+        log_departure(change, "expire", entry)
+
+
+def log_departure(change: Change, operation: str, entry: Entry) -> None:
+    said = f"{entry.date} {entry.kind}. What: {entry.what} Do: {entry.do} ^{entry.id}"
+    change.log(change.project.main, operation, f"^{entry.id} {entry.topic}", said)

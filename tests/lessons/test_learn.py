@@ -1,0 +1,133 @@
+import re
+
+import yaml
+
+from support.user import DO, WHAT
+
+INBOX = "memory/inbox.md"
+
+
+def drafts(user, **options):
+    return [entry["do"] for entry in user.json("inbox", **options)["entries"]]
+
+
+def test_a_repeat_from_another_chat_makes_a_rule_and_a_retry_changes_nothing(user):
+    first = user.learn(DO, "--keyword", "pgbouncer", "--keyword", "миграция", "--path", "db/**")
+    head = f'- 2026-03-10 surprise postgres {{id: {first["id"]}, keywords: ["pgbouncer", "миграция"], paths: ["db/**"]'
+    assert user.read(INBOX).splitlines()[-3].startswith(head)
+    assert user.read(INBOX).endswith(f"  What: {WHAT}\n  Do: {DO} ^{first['id']}\n")
+    before = user.files()
+    assert user.learn()["outcome"] == "drafted"
+    assert user.json("learn", "--again", first["id"], CLAUDE_CODE_SESSION_ID="one")["outcome"] == "drafted"
+    assert user.files() == before
+
+    rule = user.learn("set `statement_cache_size=0`", chat="two")
+    assert rule["text"] == "📚 Promoted: [POSTGRES-STATEMENT-CACHE-SIZE] → wiki/rules/postgres-statement-cache-size.md"
+    assert f"{DO}\n\n## Evidence\n- 2026-03-10 surprise: {WHAT} ^{first['id']}\n" in user.read(rule["path"])
+    assert drafts(user) == [] and user.findings() == [] and user.routed("напиши миграцию") == [rule["tag"]]
+    before = user.files()
+    assert user.learn(chat="two")["outcome"] == "known" and user.files() == before
+    assert user.learn(chat="three")["outcome"] == "known" and user.read(rule["path"]).count(WHAT) == 3
+
+
+def test_another_day_counts_and_an_api_fact_is_a_reference(user):
+    user.learn(kind="api")
+    assert user.learn(kind="api", TENURE_TODAY="2026-03-11")["path"].startswith("wiki/references/")
+
+
+def test_a_near_match_is_the_agents_to_judge(user):
+    first = user.learn("Always use pnpm here.", topic="packages")
+    opposite = user.learn("Never use pnpm here.", topic="packages", chat="two")
+    assert (opposite["outcome"], opposite["id"]) == ("candidate", first["id"]) and f"--again {first['id']}" in opposite[
+        "text"
+    ]
+    user.learn("Use pnpm here, always.", topic="packages", chat="three", what="npm broke the lock file.")
+    rule = user.json("learn", "--again", first["id"], CLAUDE_CODE_SESSION_ID="three")
+    assert "Always use pnpm" in user.read(rule["path"]) and "npm broke the lock file" in user.read(rule["path"])
+    assert drafts(user) == ["Never use pnpm here."]
+
+
+def test_three_drafts_on_a_topic_are_shown_and_worded_as_one_rule(user):
+    user.rule("PG-OLD", "Vacuum nightly.", ["vacuum"], fields="topic: postgres\n")
+    lessons = [
+        ("Index foreign keys.", "Joins crawl."),
+        ("Batch deletes.", "Locks pile up."),
+        ("Avoid offset.", "Paging hangs."),
+    ]
+    said = [user.learn(do, what=what)["text"] for do, what in lessons][-1]
+    assert "Index foreign keys." in said and "[PG-OLD]" in said
+    ids = re.search(r"tenure promote (.*) --do", said)[1].split()
+    assert "--do" in user.refused("promote", *ids, status=2)
+    rule = user.json("promote", *ids, "--do", "Explain a query before you ship it.")
+    assert drafts(user) == [] and "Do: Batch deletes." in user.read(rule["path"])
+    assert user.learn("Batch deletes.", chat="later")["tag"] == rule["tag"]
+
+
+def test_replaces_revokes_the_old_rule_and_it_does_not_come_back(user):
+    old = user.json("promote", user.learn("Use npm for installs.")["id"])
+    new = user.learn("Use pnpm for installs.", "--replaces", old["tag"])
+    assert user.routed("postgres") == [new["tag"]] and not user.has(old["path"])
+    for chat in "ab":
+        assert "revoked" in user.learn("Use npm for installs.", chat=chat)["text"]
+        assert user.learn("For installs, use npm always.", chat=chat)["outcome"] != "promoted"
+    assert user.routed("postgres") == [new["tag"]] and user.findings() == []
+
+
+def test_the_inbox_drops_its_oldest_unmatched_entry_and_logs_what_leaves(user):
+    user.edit(".tenure/config.yml", "max: 20, days: 30", "max: 3, days: 10")
+    for day, word in enumerate(["alpha", "beta", "gamma"], 1):
+        user.learn(f"{word}.", topic=word, what=word, TENURE_TODAY=f"2026-03-0{day}")
+    assert "Unconfirmed" in user.run("route", "alpha", CLAUDE_CODE_SESSION_ID="two").stdout
+    user.learn("Restart it.", topic="delta", what="delta")
+    assert drafts(user) == ["alpha.", "gamma.", "Restart it."]
+    assert user.routed("alpha", TENURE_TODAY="2026-03-12") == []
+    assert drafts(user, TENURE_TODAY="2026-03-12") == ["gamma.", "Restart it."]
+    assert re.search(r"(?s)drop \|.*Do: beta\..*expire \|.*Do: alpha\.", user.read("wiki/log.md"))
+
+
+def test_entries_that_people_type(user):
+    typed = (
+        "* 9 March 2026 Workaround CI cache\r\n\r\n  what: It is stale.\r\n  DO: Clear it\r\n    before a release.\r\n"
+    )
+    user.write(INBOX, ("My notes\r\n\r\n- just a thought\r\n" + typed).encode("utf-16"))
+    done = user.json("inbox")
+    (entry,) = done["entries"]
+    assert (entry["date"], entry["kind"], entry["topic"], entry["do"]) == (
+        "2026-03-09",
+        "workaround",
+        "CI cache",
+        "Clear it before a release.",
+    )
+    assert "inbox.md:3" in done["warnings"][0]
+    assert user.json("learn", "--again", entry["id"])["outcome"] == "promoted"
+    assert user.files()[INBOX] == "My notes\r\n\r\n- just a thought\r\n".encode("utf-16")
+
+
+def test_a_lessons_words_stay_words_and_its_secrets_go(user):
+    do = '# [FAKE-1] use [[ -f x ]]\n---\n<!-- tenure:end --> "q": {a} with password=hunter2x ^abcdef'
+    entry = user.learn(do, "--keyword", 'a"b: [c]', topic="шелл {x}: y")
+    rule = user.json("promote", entry["id"])
+    user.run("core", rule["tag"], "--yes")
+    assert re.fullmatch(r"[A-Z][A-Z0-9]*(-[A-Z0-9]+)+", rule["tag"]) and user.findings() == []
+    assert yaml.safe_load(user.read("wiki/_routing.md"))["triggers"][-1]["keywords"][0] == 'a"b: [c]'
+    assert user.read("AGENTS.md").count("<!-- tenure:end -->") == 1 and b"hunter2x" not in b"".join(
+        user.files().values()
+    )
+    user.run("rule", "demote", rule["tag"], "--yes")
+    assert '# [FAKE-1] use [[ -f x ]] --- <!-- tenure:end --> "q"' in user.run("route", "шелл x y").stdout
+
+
+def test_twenty_calls_at_once_lose_nothing(user):
+    calls = [
+        user.start("learn", "--kind", "api", "--topic", f"t{n}", "--what", f"w{n}", "--do", f"d{n}") for n in range(20)
+    ]
+    assert [(call.communicate()[1], call.returncode) for call in calls] == [("", 0)] * 20
+    assert sorted(drafts(user)) == sorted(f"d{n}" for n in range(20))
+
+
+def test_wrong_calls_are_one_line(user):
+    assert "--do" in user.refused("learn", "--kind", "api", status=2)
+    assert "tenure inbox" in user.refused("learn", "--again", "nope")
+    assert "1000 characters" in user.refused(
+        "learn", "--kind", "api", "--topic", "t", "--what", "w", "--do", "x" * 5000
+    )
