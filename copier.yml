@@ -19,4 +19,4 @@ raw: {type: str, default: raw/}
 sibling: {type: str, default: "", help: "The vault's name, if it is not the first"}
 
 editors: {type: yaml, when: false, default: "{{ ['claude', 'cursor'] if ide == 'both' else [ide] }}"}
-skills: {type: yaml, when: false, default: [save-raw, ingest-cli, wiki-query, revoke, promote-core]}
+skills: {type: yaml, when: false, default: [save-raw, ingest-cli, context-cli, wiki-query, revoke, promote-core]}

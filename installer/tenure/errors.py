@@ -16,3 +16,8 @@ class WrongCall(TenureError):
 
     def __init__(self, message: str, path: str | None = None) -> None:
         super().__init__("usage", message, path)
+
+
+def no_extra(feature: str, extra: str, path: str | None = None) -> TenureError:
+    way_out = f"In a clone of Tenure, run: python3 installer/install.py DIR --extras {extra}"
+    return TenureError("no-extra", f"{feature} needs the `{extra}` extra. {way_out}", path)

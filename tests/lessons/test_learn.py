@@ -38,9 +38,10 @@ def test_another_day_counts_and_an_api_fact_is_a_reference(user):
 def test_a_near_match_is_the_agents_to_judge(user):
     first = user.learn("Always use pnpm here.", topic="packages")
     opposite = user.learn("Never use pnpm here.", topic="packages", chat="two")
-    assert (opposite["outcome"], opposite["id"]) == ("candidate", first["id"]) and f"--again {first['id']}" in opposite[
-        "text"
-    ]
+    assert (opposite["outcome"], opposite["candidate"]) == (
+        "candidate",
+        first["id"],
+    ) and f"--again {first['id']}" in opposite["text"]
     user.learn("Use pnpm here, always.", topic="packages", chat="three", what="npm broke the lock file.")
     rule = user.json("learn", "--again", first["id"], CLAUDE_CODE_SESSION_ID="three")
     assert "Always use pnpm" in user.read(rule["path"]) and "npm broke the lock file" in user.read(rule["path"])

@@ -1,11 +1,25 @@
-"""What an agent's module provides."""
+"""What an agent's module provides, and the ways in which an agent fails."""
 
 import json
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol
 
+from tenure.errors import TenureError
+
 TASK = "Read BRIEF.md in the current folder and do what it says."
+
+
+class AgentFailed(TenureError):
+    """This source failed; the next may not."""
+
+
+class AgentUnusable(AgentFailed):
+    """No source will fare better: a login, a quota, a missing program."""
+
+
+class TimedOut(AgentFailed):
+    pass
 
 
 @dataclass(frozen=True)

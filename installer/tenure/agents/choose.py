@@ -3,12 +3,12 @@
 import os
 from dataclasses import dataclass
 
-from tenure.agents import claude, cursor
+from tenure.agents import claude, cursor, qwen
 from tenure.agents.agent import Cli
 from tenure.errors import TenureError, WrongCall
 from tenure.vault import personal
 
-CLIS: dict[str, Cli] = {"claude": claude, "cursor": cursor}
+CLIS: dict[str, Cli] = {"claude": claude, "cursor": cursor, "qwen": qwen}
 NO_AGENT = "Install Claude Code or Cursor's CLI, or let your chat's model do it: tenure ingest --prepare"
 
 

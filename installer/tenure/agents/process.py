@@ -10,9 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
-from tenure.agents.agent import TASK, Call, result_of
+from tenure.agents.agent import TASK, AgentFailed, AgentUnusable, Call, TimedOut, result_of
 from tenure.agents.choose import CLIS, Agent
-from tenure.errors import TenureError
 from tenure.text.tokens import one_line
 
 # What would tell the agent where the project is, or that it runs inside another chat.
@@ -32,18 +31,6 @@ HOPELESS = re.compile(
     r"|credit balance|too many requests|(?:error|status|http)\W{1,3}(?:401|402|429)\b|connection (?:error|refused)",
     re.I,
 )
-
-
-class AgentFailed(TenureError):
-    """This source failed; the next may not."""
-
-
-class AgentUnusable(AgentFailed):
-    """No source will fare better: a login, a quota, a missing program."""
-
-
-class TimedOut(AgentFailed):
-    pass
 
 
 @dataclass(frozen=True)

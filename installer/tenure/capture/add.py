@@ -5,28 +5,17 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tenure import limits
 from tenure.capture import origins
-from tenure.capture.assets import with_images
 from tenure.capture.dating import document_date, without_date
+from tenure.capture.documents import ENDINGS, Document, read_document
 from tenure.capture.filing import Filed, Filing
 from tenure.errors import TenureError
-from tenure.text.decode import decode, read_bytes
 from tenure.text.secrets import secret_warning
 from tenure.vault.change import changing
-from tenure.vault.files import INSTRUCTIONS, SOURCE_ENDINGS
+from tenure.vault.files import INSTRUCTIONS
 from tenure.vault.project import Project, Vault, join, under
 
 BATCH = 25  # documents to a commit; an interrupted import keeps the commits that it made
-ENDINGS = SOURCE_ENDINGS
-
-
-@dataclass(frozen=True)
-class Document:
-    file: Path
-    text: str
-    assets: dict[str, bytes]
-    warnings: list[str]
 
 
 @dataclass
@@ -62,19 +51,13 @@ def add(project: Project, vault: Vault, paths: list[Path], day: str | None, prog
     return added
 
 
-def read_document(file: Path) -> Document:
-    name = str(file)
-    text = decode(read_bytes(file, name, limits.SOURCE_BYTES), name)
-    if not text.strip():
-        raise TenureError("empty", f"{name} is empty. Add a file that holds text.", name)
-    text, assets, missing = with_images(file, text)
-    return Document(file, text, assets, [f"{name} shows {image}, which was not found." for image in missing])
-
-
 def _file(filing: Filing, document: Document, day: str) -> Filed:
     change, vault, file = filing.change, filing.vault, document.file
     inside = change.project.name_of(file) or ""
-    if inside in filing.catalogue.raw_files and under(inside, vault.raw):  # dropped straight into raw/
+    dropped = inside in filing.catalogue.raw_files and under(inside, vault.raw)
+    if dropped and document.original:  # say a PDF named .txt: it moves to assets/, or it would be pending for ever
+        change.put(inside, None)
+    elif dropped:
         card = filing.catalogue.cards.get(inside)
         return Filed(inside, card.path, True) if card else filing.card(inside, change.read(inside), "add")
     if known := filing.known(document.text):
@@ -84,7 +67,7 @@ def _file(filing: Filing, document: Document, day: str) -> Filed:
     name = without_date(file.stem)
     if name.lower() in ("readme", "index"):
         name = f"{file.resolve().parent.name} {name}"
-    return filing.save(day, name, document.text, "add", origins.origin_of(change.project, file))
+    return filing.save(day, name, document.text, "add", origins.origin_of(change.project, file), document.original)
 
 
 def _files(project: Project, path: Path, added: Added) -> list[Path]:

@@ -34,19 +34,18 @@ class Filing:
     def known(self, text: str) -> Filed | None:
         return self.by_digest.get(digest(text))
 
-    def save(self, day: str, name: str, text: str, operation: str, origin: str = "") -> Filed:
+    def save(self, day: str, name: str, text: str, operation: str, origin: str = "", original: str = "") -> Filed:
         stem = unused(f"{day}--{slug(name)}", lambda stem: self._taken(join(self.vault.raw, f"{stem}.md")))
         raw = join(self.vault.raw, f"{stem}.md")
         self.change.write(raw, text)
-        return self.card(raw, text, operation, origin)
+        return self.card(raw, text, operation, origin, original)
 
-    def card(self, raw: str, text: str, operation: str, origin: str = "") -> Filed:
+    def card(self, raw: str, text: str, operation: str, origin: str = "", original: str = "") -> Filed:
         older = self.by_origin.get(origin) if origin else None
         path = sources.new_card_path(self.change, self.vault, raw)
-        supersedes = relative(older, self.vault.home) if older else ""
-        self.written[path] = card = sources.filed_card(
-            self.change.project.language, self.vault, raw, text, origin, supersedes
-        )
+        named = {"supersedes": older, "original": original and join(self.vault.raw, original)}
+        fields = {"origin": origin} | {key: relative(file, self.vault.home) for key, file in named.items() if file}
+        self.written[path] = card = sources.filed_card(self.change.project.language, self.vault, raw, text, **fields)
         self.change.write(path, card)
         self.change.log(self.vault, operation, raw)
         self.by_digest[digest(text)] = Filed(raw, path, True)

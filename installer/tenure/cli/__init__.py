@@ -12,10 +12,10 @@ from tenure import __version__
 from tenure.errors import TenureError, WrongCall
 
 GROUPS = {
-    "Set up": ("init",),
-    "Capture": ("turns", "save-raw", "add"),
-    "Build": ("ingest", "undo", "lint"),
-    "Read": ("search", "get"),
+    "Set up": ("init", "upgrade", "slim", "vault", "doctor", "uninstall"),
+    "Capture": ("turns", "save-raw", "add", "purge"),
+    "Build": ("ingest", "context", "undo", "lint", "embed"),
+    "Read": ("search", "get", "mcp", "status"),
     "Learn": ("learn", "inbox", "promote", "core", "revoke", "restore", "rule", "review"),
     "Apply": ("route", "check", "hook"),
 }

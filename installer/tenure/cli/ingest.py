@@ -121,6 +121,7 @@ def _show_outcome(as_json: bool, outcome: Outcome, advice: list[str]) -> int:
         *listing("Merged", outcome.merged),
         *listing("Filed", outcome.filed),
         *advice,
+        *filter(None, [outcome.qmd]),
         outcome.validation,
         *listing("Created", outcome.created, 100),
         *listing("Updated", outcome.updated, 100),

@@ -1,5 +1,6 @@
 import os
 from dataclasses import replace
+from importlib.util import find_spec
 from pathlib import Path
 
 import click
@@ -8,7 +9,7 @@ from tenure.capture.add import Added, add
 from tenure.cli import options
 from tenure.cli.add import summary
 from tenure.cli.output import agrees, described, listing, progress, show
-from tenure.errors import WrongCall
+from tenure.errors import WrongCall, no_extra
 from tenure.scaffold.init import Initialised, init, open_project
 from tenure.scaffold.render import ANSWERS, read_answers
 from tenure.text.languages import NAMES, language_code
@@ -30,6 +31,7 @@ ALLOW = "Let Claude Code run Tenure's everyday commands (search, get and the lik
 @click.option("--language", metavar="L", help="Of answers and pages, such as en or ru. Default: the locale's.")
 @click.option("--vault-dir", metavar="D", help="Keep the vault in this subfolder.")
 @click.option("--allow/--no-allow", default=None, help="Add allow entries for everyday commands, or do not offer to.")
+@click.option("--mcp", is_flag=True, help="Register the MCP server. Its tools cost tokens in every chat.")
 @options.yes
 @options.as_json
 def command(
@@ -39,6 +41,7 @@ def command(
     language: str | None,
     vault_dir: str | None,
     allow: bool | None,
+    mcp: bool,
     yes: bool,
     as_json: bool,
 ) -> int:
@@ -61,7 +64,7 @@ def command(
         answers = replace(answers, ide="both")  # a second editor is added to the first
     if allow is None and not kept.allow and answers.ide != "cursor" and (first or yes):
         allow = agrees(ALLOW, yes, default=True)
-    answers = replace(answers, allow=kept.allow or bool(allow))
+    answers = replace(answers, allow=kept.allow or bool(allow), mcp=kept.mcp or mcp)
     done = init(project, answers, lambda path: agrees(f"You have your own {path}. Replace it, keeping a backup?", yes))
     added = add(done.project, done.project.main, list(imports), None, progress) if imports else Added()
     costs = always_on(done.project)
@@ -79,7 +82,7 @@ def command(
     lines = [
         *_report(done, first, costs),
         *(summary(added, most=0) if imports else []),
-        *_next_steps(done, bool(added.filed)),
+        *_next_steps(done, bool(added.filed), costs),
     ]
     show(as_json, data, lines, [*added.warnings, *(error.message for error in added.failed)])
     return bool(added.failed)
@@ -120,12 +123,19 @@ def _report(done: Initialised, first: bool, costs: dict[str, int]) -> list[str]:
     )
 
 
-def _next_steps(done: Initialised, imported: bool) -> list[str]:
+def _next_steps(done: Initialised, imported: bool, costs: dict[str, int]) -> list[str]:
     steps = ["In a chat, /save-raw keeps the last answer and /ingest-cli merges it into the wiki."]
     if imported:
         steps.insert(0, 'Ask now: tenure search "your question". Merge the documents with: tenure ingest')
     if not done.answers.allow and done.answers.ide != "cursor":
         steps.append("To spare yourself Claude Code's dialog for everyday commands, run: tenure init --allow")
+    steps += [
+        f"{path} is large. To load its sections only when needed, run: tenure slim {path}"
+        for path, cost in costs.items()
+        if cost > 1000
+    ]
+    if done.answers.mcp and not find_spec("mcp"):
+        steps.append(no_extra("The MCP server", "mcp").message)
     if done.outdated:
         steps.append("Some files differ from what the template now renders. Run: tenure upgrade")
     return listing("Next", [*steps, "Commit the new files, to share the vault."])

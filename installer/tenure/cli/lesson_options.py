@@ -16,4 +16,4 @@ replaces = click.option("--replaces", metavar="TAG", help="Revoke this rule, whi
 
 def show_learned(as_json: bool, learned: Learned, warnings: list[str]) -> None:
     data = {"id": learned.id, "outcome": learned.outcome, "tag": learned.tag, "path": learned.path}
-    show(as_json, data | {"text": "\n".join(learned.said)}, learned.said, warnings)
+    show(as_json, data | {"candidate": learned.candidate, "text": "\n".join(learned.said)}, learned.said, warnings)

@@ -9,15 +9,19 @@ from tenure.search.find import Hit, search
 @click.argument("query", nargs=-1, required=True)
 @click.option("-n", "count", default=8, type=options.POSITIVE, metavar="N", help="How many hits. Default: 8.")
 @click.option("-c", "--vault", "vaults", multiple=True, metavar="NAME", help="Search only this vault.")
+@click.option("--mode", type=click.Choice(["lex", "vec", "hybrid"]), help="Default: hybrid after `embed`, else lex.")
 @click.option("--raw", is_flag=True, help="Search raw files too.")
 @options.as_json
-def command(query: tuple[str, ...], count: int, vaults: tuple[str, ...], raw: bool, as_json: bool) -> None:
+def command(
+    query: tuple[str, ...], count: int, vaults: tuple[str, ...], mode: str | None, raw: bool, as_json: bool
+) -> None:
     """Find pages for a question, a few words or an identifier.
 
     Example: tenure search "which IP range does staging use"
     """
-    hits = search(options.current_project(), " ".join(query), count, vaults, raw)
-    show(as_json, {"hits": hits}, ["\n\n".join(map(_lines, hits)) or "No hits. Try other words, or --raw."])
+    found = search(options.current_project(), " ".join(query), count, vaults, mode, raw)
+    text = "\n\n".join(map(_lines, found.hits)) or "No hits. Try other words, or --raw."
+    show(as_json, {"hits": found.hits, "mode": found.mode}, [text], found.warnings)
 
 
 def _lines(hit: Hit) -> str:

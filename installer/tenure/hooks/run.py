@@ -12,8 +12,6 @@ from tenure.routing import route, tables
 from tenure.routing.deliver import deliver, forget
 from tenure.vault import local, usage
 
-RAN = f"{local.STATE}/hook-ran"
-FAILED = f"{local.STATE}/hook-failed"
 OUR_SKILLS = ("/save-raw", "/ingest-cli", "/context-cli", "/revoke", "/promote-core")
 
 
@@ -31,11 +29,12 @@ def run(project: str | None = None) -> None:
         )
         if root and event.kind:
             output = handle(root, event)
-            usage.leave_note(f"{root}/{RAN}", f"{event.name}\t{event.chat}")
+            usage.leave_note(f"{root}/{usage.HOOK_RAN}", event.name)
     except BaseException as error:
         if root:
             usage.leave_note(
-                f"{root}/{FAILED}", str(error) if str(error).strip("0123456789") else "its input was not JSON"
+                f"{root}/{usage.HOOK_FAILED}",
+                str(error) if str(error).strip("0123456789") else "its input was not JSON",
             )
     if not output and (b"cursor_version" in data or "CURSOR_VERSION" in os.environ):
         output = "{}"  # Cursor takes silence for a broken hook, and blocks the tool

@@ -6,6 +6,8 @@ from tenure.ingest.job import Job
 from tenure.ingest.stage import BRIEF, Stage
 from tenure.search.find import best
 from tenure.search.index import Index, with_index
+from tenure.search.meaning import setup
+from tenure.search.rank import Ranker
 from tenure.text.languages import NAMES, detect, is_common
 from tenure.text.markdown import headings, plain
 from tenure.text.prompts import prompt
@@ -69,7 +71,13 @@ def _search(stage: Stage, catalogue: Catalogue, job: Job) -> list[str]:
         protocols = [stage.project.main.page(f"workflows/{name}.md") for name in ("query", "audit")]
         # Filed cards are no one's to edit, and our own protocols are about no source.
         idle = {entry.id for entry in index.entries("source != '' or path in (?, ?, ?)", job.card, *protocols)}
-        scores = {row: score for row, score in index.scores(question).items() if row not in idle}
+        scores = {
+            row: score
+            for row, score in Ranker(index)
+            .fused([question], [], [body[:1000]] * bool(setup.chosen(stage.project)))
+            .items()
+            if row not in idle
+        }
         found = [
             entry for entry, score in best(index, scores, RELATED * 4) if score > 0.25 and entry.path in catalogue.pages
         ]

@@ -99,7 +99,6 @@ def _with_our_fields(stage: Stage, job: Job, card: str) -> str:
         type="source",
         resource=relative(job.source, stage.vault.home),
         sha256=digest(job.text),
-        origin=prepared.get("origin") or None,
-        supersedes=prepared.get("supersedes") or None,
+        **{key: prepared.get(key) or None for key in sources.PROVENANCE},
         status="merged",
     )

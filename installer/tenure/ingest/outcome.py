@@ -2,10 +2,14 @@
 
 from dataclasses import dataclass, field
 
+from tenure.errors import TenureError
 from tenure.ingest.commit import Landed
 from tenure.ingest.queue import queue
 from tenure.lint.report import lint
+from tenure.search import qmd
 from tenure.search.index import with_index
+from tenure.search.rank import Ranker
+from tenure.vault import personal
 from tenure.vault.catalogue import Catalogue, load_catalogue
 from tenure.vault.project import Vault
 
@@ -33,6 +37,7 @@ class Outcome:
     failed: list[Failure] = field(default_factory=list)
     spent: list[Spent] = field(default_factory=list)
     validation: str = ""
+    qmd: str | None = None
     warnings: list[str] = field(default_factory=list)
 
     def add(self, source: str, landed: Landed) -> None:
@@ -44,5 +49,10 @@ class Outcome:
         catalogue = load_catalogue(catalogue.project, catalogue)
         self.pending = queue(catalogue, vaults)
         self.validation = lint(catalogue, vaults).verdict
-        with_index(catalogue.project, lambda index: None, stamps=catalogue.stamps)
+        with_index(catalogue.project, Ranker, stamps=catalogue.stamps)  # so that the next search need not catch up
+        if personal.uses_qmd() and (self.merged or self.filed):
+            try:
+                self.qmd = qmd.refresh(catalogue.project)
+            except TenureError as error:
+                self.qmd = f"{error.message} The ingest stands."
         return self

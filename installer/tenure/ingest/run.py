@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from tenure.agents import process
+from tenure.agents.agent import AgentUnusable, TimedOut
 from tenure.agents.choose import Agent
 from tenure.agents.workplace import workplace
 from tenure.capture.filing import Filing
@@ -99,11 +100,11 @@ class Run:
             except Overtaken:
                 self.progress("  a page was edited meanwhile; starting this source again")
                 landed = self._merge(agent, stage, source)
-        except process.AgentUnusable as error:
+        except AgentUnusable as error:
             self.outcome.failed.append(Failure(source, f"{error.message} The run stopped; mend that and run it again."))
             return False
         except TenureError as error:
-            if isinstance(error, process.TimedOut) and time.monotonic() >= self.deadline:
+            if isinstance(error, TimedOut) and time.monotonic() >= self.deadline:
                 return False
             self.outcome.failed.append(Failure(source, error.message))
             record(self.project, source, failed=True)

@@ -69,9 +69,9 @@ def _learn(ledger: Ledger, entry: Entry, replaces: str | None) -> Learned:
     said += _cluster(
         ledger, entry, [one for score, n in near[:20] if score > 0.14 and isinstance(one := others[n], Rule)]
     )
-    if isinstance(candidate, Rule):
-        return Learned(entry.id, "candidate", candidate.tag, candidate.path, said)
-    return Learned(like or entry.id, "candidate" if like else "drafted", None, inbox_path(ledger.project), said)
+    # The id is the new draft's own: promoting the candidate by mistake could enshrine the opposite lesson.
+    tag = candidate.tag if isinstance(candidate, Rule) else None
+    return Learned(entry.id, "candidate" if like else "drafted", tag, inbox_path(ledger.project), said, like or None)
 
 
 def _confirm(ledger: Ledger, first: Entry, repeat: Entry) -> Learned:

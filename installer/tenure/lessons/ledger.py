@@ -9,7 +9,7 @@ from tenure.vault import blocks, indexes
 from tenure.vault.catalogue import load_catalogue
 from tenure.vault.change import Change, changing
 from tenure.vault.inbox import Entry, inbox_path, parse_inbox, render_entry, without_entries
-from tenure.vault.instructions import L0, l0_tokens, split_critical, with_critical
+from tenure.vault.instructions import L0, l0_tokens, with_more_critical
 from tenure.vault.lessons import load_lessons, sweep
 from tenure.vault.project import Project
 from tenure.vault.rules import Rule, critical_rules
@@ -78,8 +78,7 @@ class Ledger:
             rows = whole.split("\n")
             whole = "\n".join([*rows[: old.lines.start], *written, *rows[old.lines.stop :]])
         elif written:
-            block = blocks.get(whole, L0) or f"{blocks.BEGIN}\n{blocks.END}"
-            whole = blocks.put(whole, L0, with_critical(block, split_critical(block)[1] + written[0] + "\n"))
+            whole = with_more_critical(whole, written[0] + "\n")
         else:
             return
         self.change.write(L0, whole)

@@ -44,6 +44,7 @@ class Learned:
     tag: str | None
     path: str
     said: list[str]  # for the agent to read, and in part to pass on
+    candidate: str | None = None  # the draft or rule that it is close to
 
 
 def promote(
@@ -98,7 +99,7 @@ def make_rule(ledger: Ledger, entries: list[Entry], do: str, replaces: str | Non
     fields = {"type": kind, "tag": tag, "status": "validated", "promoted": today(), "topic": first.topic}
     change.write(page(tag), frontmatter.set_fields(rule_text(tag, do), **fields, checks=checks or None))
     ledger.record(page(tag), "Evidence", *(_evidence(entry, do) for entry in entries))
-    keywords = [word for entry in entries for word in (*entry.keywords, entry.topic) if word] or telling_words(do)[:3]
+    keywords = [word for entry in entries for word in entry.cues] or telling_words(do)[:3]
     paths = tuple(dict.fromkeys(glob for entry in entries for glob in entry.paths))
     ledger.add_trigger(Trigger(tag, tuple(dict.fromkeys(keywords)), paths, (page(tag),)))
     ledger.remove_drafts({entry.id for entry in entries})

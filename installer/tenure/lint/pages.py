@@ -43,7 +43,7 @@ def orphans(catalogue: Catalogue, vault: Vault) -> Iterator[Finding]:
     linked = {
         found
         for page in linking
-        for target, _ in page.links
+        for target in (*page.sources, *(link[0] for link in page.links))
         if (found := catalogue.resolve(target, page.path)) != page.path
     }
     for page in catalogue.of(vault):

@@ -59,7 +59,7 @@ def routes(root: str) -> dict[str, Any]:
                 "date": entry.date,
                 "chat": entry.chat,
             }
-            routed.append((item, {entry.topic, *entry.keywords}, set(entry.paths)))
+            routed.append((item, set(entry.cues), set(entry.paths)))
     return {
         "watched": watched + elsewhere,
         "stamps": stamps,

@@ -30,6 +30,9 @@ def deliver(
         items += [item for item in named if item["path"] not in routed]
     marks = usage.chat_folder(root, chat or today())
 
+    if prompt:
+        usage.claim(f"{marks}/prompted")  # so that `status` can tell of a chat that was given nothing
+
     def mark(item: route.Item) -> str:
         return f"{marks}/given-{usage.key_of((reader or '') + _name(item))}"
 

@@ -52,7 +52,7 @@ def init(project: Project, answers: Answers, replace_skill: Callable[[str], bool
     theirs = _apply(rehearsal, rendered, before, answers, {}).theirs
     journal.verify(project, rehearsal.edits())
     replaced = {
-        path: unused(f"{BACKUP}/{path.lstrip('.')}.bak", rehearsal.exists)
+        path: unused(backup_of(path), rehearsal.exists)
         for path in theirs
         if path.endswith("/SKILL.md") and replace_skill(path)
     }
@@ -79,11 +79,10 @@ def vault_line(vault: Vault) -> dict[str, yamltext.Value]:
 def _apply(
     change: Change, rendered: dict[str, str], before: Answers, answers: Answers, replaced: dict[str, str]
 ) -> Base:
-    project, base = change.project, read_base(change)
+    base = read_base(change)
     for path, backup in replaced.items():
         change.put(backup, change.data(path))
         change.put(path, None)
-    new_index = [vault for vault in project.vaults if not change.exists(vault.page("index.md"))]
     for path, ours in rendered.items():
         if kind_of(path) == "settings" and answers != before:  # --mcp or --allow, on a later run
             add_entries(change, base, path, settings.entries(ours, path))
@@ -93,12 +92,23 @@ def _apply(
     if answers != before or not change.exists(ANSWERS):
         change.write(ANSWERS, answers_text(answers))
     write_base(change, base)
-    written = [path for path in rendered if path in change.after and path.endswith(".md")]
-    for vault in project.vaults:
-        if vault in new_index or vault.page("_index.md") in written:
-            catalogue = load_catalogue(project, keep=False).with_files({path: change.read(path) for path in written})
-            indexes.refresh(change, catalogue, vault, catalogue_too=vault in new_index)
+    index_new(change, rendered)
     return base
+
+
+def index_new(change: Change, rendered: dict[str, str]) -> None:
+    """Fill the indexes that this change creates. One that was there stays byte for byte."""
+    created = {
+        path: change.read(path) for path, (before, _) in change.edits().items() if before is None and path in rendered
+    }
+    for vault in change.project.vaults:
+        if {vault.page("index.md"), vault.page("_index.md")} & created.keys():
+            catalogue = load_catalogue(change.project, keep=False).with_files(created)
+            indexes.refresh(change, catalogue, vault, catalogue_too=vault.page("index.md") in created)
+
+
+def backup_of(path: str) -> str:
+    return f"{BACKUP}/{path.lstrip('.')}.bak"
 
 
 def _configure(change: Change, before: Answers) -> None:

@@ -81,3 +81,7 @@ def _span(change: Change, path: str, text: str) -> tuple[int, int] | None:
     if change.project.file(path) == change.project.file("AGENTS.md"):
         return 0, 0  # one is a symlink to the other, so there is nothing to import
     return found.span() if (found := IMPORT_LINE.search(text)) else None
+
+
+def is_placed(change: Change, path: str) -> bool:
+    return _span(change, path, change.read(path)) is not None

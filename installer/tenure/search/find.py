@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from tenure.errors import TenureError
 from tenure.search import terms
 from tenure.search.index import Entry, Index, with_index
+from tenure.search.rank import Ranker
 from tenure.text.languages import is_common
 from tenure.text.markdown import section
 from tenure.text.tokens import one_line
 from tenure.text.words import words
-from tenure.vault import frontmatter
+from tenure.vault import frontmatter, personal
 from tenure.vault.citations import CITATIONS
 from tenure.vault.project import Project, under
 
@@ -33,10 +34,31 @@ class Hit:
     source_line: int | None
 
 
-def search(
-    project: Project, question: str, count: int = 8, vaults: tuple[str, ...] = (), raw: bool = False
-) -> list[Hit]:
-    return with_index(project, lambda index: hits(index, index.scores(question), question, count, vaults), raw)
+@dataclass(frozen=True)
+class Found:
+    hits: list[Hit]
+    mode: str  # as it turned out: lex, vec, hybrid or qmd
+    warnings: list[str]
+
+
+def search(project: Project, question: str, count: int, vaults: tuple[str, ...], mode: str | None, raw: bool) -> Found:
+    def work(index: Index) -> Found:
+        warnings = []
+        if personal.uses_qmd() and not raw:
+            from tenure.search import qmd
+
+            try:
+                if scores := qmd.scores(index, question, count, vaults, mode):
+                    return Found(hits(index, scores, {}, question, count, vaults), "qmd", [])
+                # `qmd search` wants every word to match, so it seldom answers a whole question.
+                warnings.append("QMD found nothing, so these hits are Tenure's own.")
+            except TenureError as error:
+                warnings.append(f"These hits are Tenure's own: {error.message}")
+        ranker = Ranker(index, mode)
+        found = hits(index, ranker.scores(question), ranker.lines, question, count, vaults)
+        return Found(found, ranker.mode or "lex", warnings + ranker.warnings)
+
+    return with_index(project, work, raw)
 
 
 def best(index: Index, scores: dict[int, float], count: int, vaults: tuple[str, ...] = ()) -> list[tuple[Entry, float]]:
@@ -48,10 +70,12 @@ def best(index: Index, scores: dict[int, float], count: int, vaults: tuple[str, 
     return [(index.entries("id = ?", row)[0], scores[row] / (scores[top[0]] or 1)) for row in top]
 
 
-def hits(index: Index, scores: dict[int, float], question: str, count: int, vaults: tuple[str, ...]) -> list[Hit]:
+def hits(
+    index: Index, scores: dict[int, float], near: dict[int, int], question: str, count: int, vaults: tuple[str, ...]
+) -> list[Hit]:
     found = []
     for entry, score in best(index, scores, count, vaults):
-        line, snippet = _passage(index.project, entry, question)
+        line, snippet = _passage(index.text_of(entry), entry, question, near.get(entry.id))
         found.append(
             Hit(
                 index.docid(entry.sha),
@@ -77,13 +101,8 @@ def _context(project: Project, entry: Entry) -> str:
     return "\n".join(filter(None, [*above, entry.description]))
 
 
-def _passage(project: Project, entry: Entry, question: str) -> tuple[int, str]:
-    """The line that holds most of the question's words, and the text from there."""
-    try:
-        path = entry.source or entry.path
-        text = "" if (project.root / path).is_symlink() else project.read(path)
-    except (TenureError, OSError):
-        text = ""
+def _passage(text: str, entry: Entry, question: str, near: int | None) -> tuple[int, str]:
+    """The line that holds most of the question's words, or else the nearest section's, and the text from there."""
     body = frontmatter.body_of(text)
     lines = body.split("\n")
     wanted = {terms.term(word, entry.language) for word in words(question[:2000]) if not is_common(word)}
@@ -95,9 +114,12 @@ def _passage(project: Project, entry: Entry, question: str) -> tuple[int, str]:
     worth = [0.1 if line.startswith("# ") else matches(line) + 0.2 if line.strip() else 0 for line in lines] + [0]
     for number in section(body, CITATIONS):  # a quote may be outdated; the prose is not
         worth[number] /= 3
+    offset = text.count("\n") - body.count("\n")
+    if near and max(worth) < 1:
+        worth = [value * (number >= near - offset - 1) for number, value in enumerate(worth)]
     number = max(range(len(lines)), key=lambda n: worth[n] + (worth[n + 1] / 100 if worth[n] else 0))
     line = lines[number]
     start = max(range(0, max(len(line) - SNIPPET // 2, 1), SNIPPET // 2), key=lambda n: matches(line[n : n + SNIPPET]))
     start = line.find(" ", start, start + 20) + 1 or start if start else 0
     snippet = one_line(("…" if start else "") + " ".join([line[start:], *lines[number + 1 : number + 8]]), SNIPPET)
-    return text.count("\n") - body.count("\n") + number + 1, snippet
+    return offset + number + 1, snippet

@@ -29,7 +29,7 @@ create index if not exists by_language on files (language);
 create index if not exists by_stamp on files (path, stamp, source, source_stamp);
 create virtual table if not exists words using fts5(names, description, body, tokenize = "ascii tokenchars '+#'")
 """
-WEIGHTS = "2.0, 1.0, 1.0"  # names, description, body
+WEIGHTS = "3.0, 1.0, 1.0"  # names, description, body
 MERGED_CARD = 0.7  # what a merged source said is on the pages, and they are kept current
 CODE = (".sql", ".py", ".js", ".ts", ".sh", ".json", ".yml", ".yaml", ".toml", ".csv", ".go", ".rs", ".java", ".tf")
 
@@ -73,10 +73,20 @@ class Index:
             weight *= math.log(1 + (total - len(strength) + 0.5) / (len(strength) + 0.5))
             for row, score in strength.items():
                 scores[row] += weight * score
+        return self.weighed(scores)
+
+    def weighed(self, scores: dict[int, float]) -> dict[int, float]:
         for (row,) in self.db.execute("select id from files where card and not length(source)"):
             if row in scores:
                 scores[row] *= MERGED_CARD
         return scores
+
+    def text_of(self, entry: Entry) -> str:
+        """What a search looked through: a filed card's source, or else the page."""
+        path = entry.source or entry.path
+        return (
+            self._read(path, limits.SOURCE_BYTES)[1] if self.project.name_of(self.project.root / path) == path else ""
+        )
 
     def docid(self, sha: str) -> str:
         twins = [entry.sha for entry in self.entries("sha between ? and ?", sha[:6], sha[:6] + "g") if entry.sha != sha]

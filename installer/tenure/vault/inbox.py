@@ -33,6 +33,11 @@ class Entry:
     like: str = ""  # the entry or rule that it was shown as a near match of
     lines: range = range(0)
 
+    @property
+    def cues(self) -> tuple[str, ...]:
+        """The words that load it. A topic such as "testing" is broad, so it only helps out a short list of keywords."""
+        return self.keywords if len(self.keywords) >= 3 or not self.topic else (*self.keywords, self.topic)
+
 
 def inbox_path(project: Project) -> str:
     return join(project.main.home, "memory/inbox.md")

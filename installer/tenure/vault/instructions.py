@@ -62,3 +62,8 @@ def always_on(project: Project) -> dict[str, int]:
                 costs[path] = tokens(text)
                 waiting += [join(path, "..", name) for name in IMPORT.findall(without_code(text))]
     return costs
+
+
+def with_more_critical(agents_md: str, line: str) -> str:
+    block = blocks.get(agents_md, L0) or f"{blocks.BEGIN}\n{blocks.END}"
+    return blocks.put(agents_md, L0, with_critical(block, split_critical(block)[1] + line))

@@ -29,6 +29,10 @@ def settings() -> dict[str, str]:
     return {key.replace("-", "_"): yamltext.string(value) for key, value in yamltext.lowered(loaded).items()}
 
 
+def uses_qmd() -> bool:
+    return settings().get("search", "").lower() == "qmd"
+
+
 def remember_interpreter(replace: bool = False) -> None:
     """Tell the launcher where Tenure is, unless it already knows of one that is still there."""
     file = own_folder("XDG_STATE_HOME", ".local/state") / "interpreter"

@@ -15,6 +15,7 @@ from tenure.vault.files import INSTRUCTIONS
 from tenure.vault.page import digest, title_of
 from tenure.vault.project import Vault, relative
 
+PROVENANCE = ("origin", "original", "supersedes")
 OUTLINE = {
     "en": ("Filed, not merged yet. The text is in", "Outline"),
     "ru": ("Подшит, но ещё не сведён. Текст:", "Содержание"),
@@ -40,7 +41,7 @@ def new_card_path(change: Change, vault: Vault, raw: str) -> str:
     return vault.page(f"sources/{free}.md")
 
 
-def filed_card(language: str, vault: Vault, raw: str, text: str, origin: str = "", supersedes: str = "") -> str:
+def filed_card(language: str, vault: Vault, raw: str, text: str, **provenance: str) -> str:
     """A card made without a model: the source's title, its opening and its outline."""
     document = frontmatter.parse(text)
     title = plain(title_of(raw, document), 120)
@@ -57,8 +58,7 @@ def filed_card(language: str, vault: Vault, raw: str, text: str, origin: str = "
         or None,
         resource=resource,
         sha256=digest(text),
-        origin=origin or None,
-        supersedes=supersedes or None,
+        **{key: provenance.get(key) or None for key in PROVENANCE},
         status="filed",
         updated=today(),
     )

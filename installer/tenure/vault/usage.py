@@ -13,6 +13,8 @@ from tenure.vault.local import STATE
 
 CHATS = f"{STATE}/chats"
 USAGE = f"{STATE}/usage"
+HOOK_RAN = f"{STATE}/hook-ran"
+HOOK_FAILED = f"{STATE}/hook-failed"
 MONTH = 30
 CORE_CHATS = 5
 

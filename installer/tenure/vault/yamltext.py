@@ -8,6 +8,7 @@ import yaml
 
 from tenure import limits
 from tenure.errors import TenureError
+from tenure.text.dates import parse_date
 
 LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 Value = str | int | bool | list[Any] | dict[str, Any]
@@ -55,9 +56,13 @@ def quoted(value: Value) -> str:
 def scalar(value: Value) -> str:
     """Like `quoted`, but without quotes where no reader of YAML needs them."""
     if isinstance(value, str):
-        date = re.fullmatch(r"\d{4}-\d\d-\d\d|(?=\d*[a-f]\d*[a-f])[0-9a-f]{64}", value)
+        digest = re.fullmatch(r"(?=\d*[a-f]\d*[a-f])[0-9a-f]{64}", value)
         simple = re.fullmatch(r"[^\W\d_](?:[\w ./()-]*[\w.)])?", value)
-        if date or (simple and value.lower() not in ("true", "false", "yes", "no", "on", "off", "null", "y", "n")):
+        if (
+            digest
+            or (len(value) == 10 and value[4] + value[7] == "--" and parse_date(value) == value)
+            or (simple and value.lower() not in ("true", "false", "yes", "no", "on", "off", "null", "y", "n"))
+        ):
             return value
     return quoted(value)
 
@@ -73,13 +78,51 @@ def splice(text: str, key: str, value: Value | None) -> str:
     if isinstance(value, list) and value and isinstance(value[0], dict):
         entry = f"{key}:" + "".join(f"\n  - {flow(item)}" for item in value)
     else:
-        entry = "" if value is None else f"{key}: {scalar(value)}"
-    found = re.search(rf"""^["']?{re.escape(key)}["']?[ \t]*:.*(?:\n+(?:[ \t]+\S|- ).*)*(\n?)""", text, re.M | re.I)
+        entry = "" if value is None else f"{key if key.isidentifier() else scalar(key)}: {scalar(value)}"
+    found = _entry(text, key)
     if not found:
         return text + ("\n" if text and not text.endswith("\n") else "") + entry + "\n" if entry else text
     comment = re.fullmatch(r"""[^#"'\n]*?([ \t]+#.*)\n?""", found[0])
     entry += (comment[1] if comment else "") + found[1] if entry else ""
     return text[: found.start()] + entry + text[found.end() :]
+
+
+def append(text: str, key: str, item: dict[str, Value]) -> str:
+    """Add a mapping to a top-level list, in that list's own style."""
+    found = _entry(text, key)
+    if not found:
+        return splice(text, key, [item])
+    if dash := re.search(r"^[ \t]*- ", found[0], re.M):
+        return f"{text[: found.start(1)]}\n{dash[0]}{flow(item)}{text[found.start(1) :]}"
+    close = found.start() + found[0].rfind("]")
+    return f"{text[:close]}, {flow(item)}{text[close:]}"
+
+
+def splice_within(text: str, group: str, key: str, value: str | None) -> str:
+    """Set or remove one key of a top-level mapping. One that stands on a single line is first given a line a key."""
+    found = _entry(text, group)
+    if not found:
+        return (
+            text + ("\n" if text and not text.endswith("\n") else "") + f"{group}:\n  {scalar(key)}: {quoted(value)}\n"
+            if value
+            else text
+        )
+    head, *rows = text[found.start() : found.start(1)].split("\n")
+    if "{" in head.partition("#")[0]:
+        head, rows = (
+            f"{group}:",
+            [f"  {scalar(k)}: {quoted(v)}" for k, v in lowered(load(found[0], group))[group].items()],
+        )
+    margin = next((row[: len(row) - len(row.lstrip())] for row in rows if row.strip()[:1] not in "#"), "  ")
+    inner = splice("".join(row.removeprefix(margin) + "\n" for row in rows), key, value)
+    rows = [margin + row if row else row for row in inner.splitlines()]
+    return text[: found.start()] + "\n".join([head, *rows]) + text[found.start(1) :]
+
+
+def _entry(text: str, key: str) -> re.Match[str] | None:
+    """A top-level key with all of its value. The group is the line end after it."""
+    value = r".*(?:\n(?:[ \t]*(?:#.*)?\n)*(?:[ \t]+[^\s#]|- ).*)*"
+    return re.search(rf"""^["']?{re.escape(key)}/?["']?[ \t]*:{value}(\n?)""", text, re.M | re.I)
 
 
 def _refuse_bombs(text: str, name: str, first_line: int) -> None:

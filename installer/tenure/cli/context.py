@@ -1,0 +1,60 @@
+from dataclasses import asdict
+
+import click
+
+from tenure.agents.choose import choose
+from tenure.cli import agent_options, options
+from tenure.cli.output import listing, progress, show
+from tenure.describe.plan import plan
+from tenure.describe.run import Described, describe
+from tenure.text.tokens import counted
+from tenure.vault.catalogue import load_catalogue
+from tenure.vault.qmdfile import INDEX
+
+
+@click.command()
+@click.option("--audit", is_flag=True, help="Also describe again what has changed since an agent described it.")
+@click.option("--plan", "plan_only", is_flag=True, help="List what would be described.")
+@agent_options.max_seconds
+@agent_options.agent
+@agent_options.agent_cmd
+@agent_options.model
+@agent_options.timeout
+@options.vault_name
+@options.as_json
+def command(
+    audit: bool,
+    plan_only: bool,
+    max_seconds: float | None,
+    agent_name: str | None,
+    agent_cmd: str | None,
+    model: str | None,
+    timeout: float | None,
+    vault_name: str | None,
+    as_json: bool,
+) -> int:
+    """Give each wiki, folder and page a one-line description.
+
+    What a person wrote is kept. With no agent, it only exports to QMD's file.
+
+    Example: tenure context --audit
+    """
+    project = options.current_project()
+    vaults = options.chosen_vaults(project, vault_name)
+    if plan_only:
+        planned = plan(load_catalogue(project), vaults, audit)
+        done = Described(pending=planned.describe, yours=planned.yours)
+        lines = listing("Would describe", [path or "." for path in done.pending], 1000) or [
+            "Nothing needs a description."
+        ]
+    else:
+        agent = choose(agent_name, agent_cmd, model, timeout)
+        done = describe(project, vaults, audit, agent, max_seconds, progress)
+        way_out = "Run it again to go on." if agent else "An agent CLI is needed to word them."
+        lines = [
+            *(f"Failed: {reason}" for reason in done.failed),
+            f"Described {len(done.described)}; exported {counted(done.exported, 'description')} to {INDEX}.",
+            *[f"{len(done.pending)} still need one. {way_out}"] * bool(done.pending),
+        ]
+    show(as_json, asdict(done), lines + listing("Changed, but the description is yours and stays", done.yours))
+    return bool(done.failed)

@@ -1,0 +1,26 @@
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from tenure.capture.purge import purge
+from tenure.cli import options
+from tenure.cli.output import consent, listing, show
+
+
+@click.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@options.yes
+@options.as_json
+def command(file: Path, yes: bool, as_json: bool) -> None:
+    """Remove a source for good, with its card, its quotes and our copies.
+
+    Example: tenure purge raw/2026-03-01--kickoff.md
+    """
+    project = options.current_project()
+    purged = purge(project, options.project_path(project, file), consent(yes))
+    lines = [
+        *listing("Removed", purged.removed),
+        *listing("Their prose drew on it; please look at", purged.to_review, 1000),
+    ]
+    show(as_json, asdict(purged), lines, ["Git history is yours to clean, and a leaked key yours to replace."])

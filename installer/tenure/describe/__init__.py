@@ -1,0 +1,1 @@
+"""One-line descriptions of wikis, folders and pages."""

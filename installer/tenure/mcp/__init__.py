@@ -1,0 +1,1 @@
+"""The vaults over the Model Context Protocol. It needs the `mcp` extra."""

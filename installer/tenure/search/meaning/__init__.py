@@ -1,0 +1,1 @@
+"""Search by meaning. It needs the `embed` extra, so its heavy imports come late."""
