@@ -28,6 +28,7 @@ def project(*options):
         root = Path(scratch, "project").resolve()
         run(TENURE, "init", root, "--no-allow", *options)
         os.chdir(root)
+        os.environ["PWD"] = str(root)  # QMD goes by this
         yield root
         os.chdir("/")
 

@@ -49,7 +49,9 @@ for size in (1000, 10_000):
     with project() as root:
         write_pages(root, size)
         run(TENURE, "lint", "--fix")
-        run(TENURE, "context", "--agent", "none")
+        # No descriptions: thousands of them make each QMD search take seconds, which would flatter us.
+        (root / ".qmd").mkdir()
+        (root / ".qmd/index.yml").write_text("collections:\n  main: {path: wiki, pattern: '**/*.md'}\n")
         found = medians(
             3,
             index=lambda n: cold(TENURE, "search", query(n)),
@@ -59,6 +61,7 @@ for size in (1000, 10_000):
         shutil.rmtree(".tenure/local/cache")
         found["lint_mb"] = megabytes(TENURE, "lint")
         assert json.loads(run(TENURE, "search", query(0), "--json"))["hits"]
+        assert not QMD or json.loads(run(QMD, "search", query(0), "--json"))
         found |= medians(
             15,
             search=lambda n: seconds(TENURE, "search", query(n)),

@@ -30,6 +30,11 @@ def test_a_repeat_from_another_chat_makes_a_rule_and_a_retry_changes_nothing(use
     assert user.learn(chat="three")["outcome"] == "known" and user.read(rule["path"]).count(WHAT) == 3
 
 
+def test_a_rule_is_not_said_twice_when_its_title_lacks_the_markup(user):
+    user.run("promote", user.learn("Pass `--frozen`; see [docs](https://example.com).")["id"])
+    assert user.run("route", "postgres").stdout.count("--frozen") == 1
+
+
 def test_another_day_counts_and_an_api_fact_is_a_reference(user):
     user.learn(kind="api")
     assert user.learn(kind="api", TENURE_TODAY="2026-03-11")["path"].startswith("wiki/references/")

@@ -3,9 +3,10 @@
 import hashlib
 import os
 import shutil
+import subprocess
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from tenure.agents.process import end_processes
@@ -25,6 +26,14 @@ def workplace(project: Project) -> Iterator[Path]:
         yield folder
     finally:
         shutil.rmtree(folder, ignore_errors=True)
+
+
+@contextmanager
+def clearing(folder: Path) -> Iterator[None]:
+    """Empty a workplace on another core while the caller goes on: a large one takes as long as the closing checks."""
+    rm = shutil.which("rm")
+    with subprocess.Popen([rm, "-rf", "--", folder], stderr=subprocess.DEVNULL) if rm else nullcontext():
+        yield
 
 
 def clear_leftovers(project: Project) -> None:

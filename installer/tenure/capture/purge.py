@@ -64,7 +64,7 @@ def _remove(change: Change, catalogue: Catalogue, raw: str) -> Purged:
     citing = [
         page
         for page in catalogue.pages.values()
-        if page.path not in gone and any(catalogue.resolve(target, page.path) in gone for target, _ in page.links)
+        if page.path not in gone and not gone.isdisjoint(catalogue.targets(page))
     ]
     texts: dict[str, str | None] = {
         page.path: _without(change.read(page.path), page, catalogue, gone) for page in citing

@@ -1,5 +1,6 @@
 """One thin module for each command, loaded on demand, and the one place where failures become a line."""
 
+import gc
 import os
 import signal
 import sys
@@ -15,7 +16,7 @@ GROUPS = {
     "Set up": ("init", "upgrade", "slim", "vault", "doctor", "uninstall"),
     "Capture": ("turns", "save-raw", "add", "purge"),
     "Build": ("ingest", "context", "undo", "lint", "embed"),
-    "Read": ("search", "get", "mcp", "status"),
+    "Read": ("search", "get", "mcp", "status", "view"),
     "Learn": ("learn", "inbox", "promote", "core", "revoke", "restore", "rule", "review"),
     "Apply": ("route", "check", "hook"),
 }
@@ -50,6 +51,7 @@ def tenure(ctx: click.Context, project: Path | None) -> None:
 
 
 def run() -> None:
+    gc.set_threshold(50_000)  # a large vault is many small objects, and few of them garbage
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
     for name in ("SIGTERM", "SIGHUP"):  # unwind, so that an agent is ended and a write rolled back

@@ -10,7 +10,9 @@ from tenure.errors import no_extra
 def command() -> None:
     """Serve search and reading over MCP, on stdio.
 
-    Example: tenure init --mcp (this registers it with your editor)
+    `tenure init --mcp` registers it with your editor.
+
+    Example: tenure mcp
     """
     project = options.current_project()
     if not find_spec("mcp"):

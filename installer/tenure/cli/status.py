@@ -30,7 +30,8 @@ def command(vault_name: str | None, as_json: bool) -> None:
         ],
         "Rules": [_tally(now.rules)],
         "Always on": [
-            f"L0 {now.l0_tokens} of {now.l0_budget} tokens; all instruction files {sum(now.always_on.values()):,}"
+            f"L0 {now.l0_tokens} of {now.l0_budget} tokens, with skills' descriptions",
+            ", ".join(f"{path} {cost:,}" for path, cost in now.always_on.items()),
         ],
         "Last chat got": _some(
             [f"{one['name']} for {one['why']}" for one in given],

@@ -65,9 +65,11 @@ def _search(stage: Stage, catalogue: Catalogue, job: Job) -> list[str]:
     language = detect(every)
     telling = [word for word in every if (len(word) > 2 or is_cjk(word[0])) and not is_common(word, language)]
     outline = " ".join(heading.text for heading in headings(body)[:1])
-    question = " ".join([outline, *(word for word, _ in Counter(telling).most_common(20))])
 
     def related(index: Index) -> list[str]:
+        question = " ".join(
+            [outline, *index.distinctive(Counter(telling).most_common(80), language or stage.project.language)]
+        )
         protocols = [stage.project.main.page(f"workflows/{name}.md") for name in ("query", "audit")]
         # Filed cards are no one's to edit, and our own protocols are about no source.
         idle = {entry.id for entry in index.entries("source != '' or path in (?, ?, ?)", job.card, *protocols)}

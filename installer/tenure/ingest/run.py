@@ -2,12 +2,14 @@
 
 import time
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import dataclass
+from pathlib import Path
 
 from tenure.agents import process
 from tenure.agents.agent import AgentUnusable, TimedOut
 from tenure.agents.choose import Agent
-from tenure.agents.workplace import workplace
+from tenure.agents.workplace import clearing, workplace
 from tenure.capture.filing import Filing
 from tenure.errors import TenureError
 from tenure.ingest.brief import write_brief, write_repair
@@ -42,13 +44,14 @@ def plan(project: Project, order: Order) -> Outcome:
 
 def ingest(project: Project, order: Order, agent: Agent | None, progress: Progress) -> Outcome:
     refuse_newer(project)
-    with ingesting(project):
+    with ingesting(project), ExitStack() as stack:
         run = Run(project, order, progress)
         waiting = queue(run.catalogue, order.vaults, order.only, order.force)
         if not agent:
             run.file([source for source in waiting if source not in run.catalogue.cards][: order.limit])
         elif waiting:
-            run.merge_all(agent, waiting[: order.limit])
+            run.merge_all(agent, waiting[: order.limit], folder := stack.enter_context(workplace(project)))
+            stack.enter_context(clearing(folder))
         return run.outcome.close(run.catalogue, order.vaults)
 
 
@@ -73,24 +76,23 @@ class Run:
                         self.outcome.failed.append(Failure(source, error.message))
                 filing.finish()
 
-    def merge_all(self, agent: Agent, sources: list[str]) -> None:
-        with workplace(self.project) as folder:
-            stage = None
-            for number, source in enumerate(sources, 1):
-                started, self.costs = time.monotonic(), []
-                # A source that cannot finish in time would only spend quota.
-                if started + max((spent.seconds for spent in self.outcome.spent), default=0) > self.deadline:
-                    return
-                self.progress(f"[{number}/{len(sources)}] {source}")
-                if not stage or stage.vault is not self.catalogue.vault_of(source):
-                    stage = Stage(self.project, self.catalogue.vault_of(source), folder)
-                go_on = self._attempt(agent, stage, source)
-                cost = round(sum(self.costs), 4) if self.costs else None
-                self.outcome.spent.append(spent := Spent(source, round(time.monotonic() - started, 2), cost))
-                verb = "merged" if source in self.outcome.merged else "not merged"
-                self.progress(f"  {verb} after {spent.seconds:.1f} s" + (f", ${cost:.4f}" if cost else ""))
-                if not go_on:
-                    return
+    def merge_all(self, agent: Agent, sources: list[str], folder: Path) -> None:
+        stage = None
+        for number, source in enumerate(sources, 1):
+            started, self.costs = time.monotonic(), []
+            # A source that cannot finish in time would only spend quota.
+            if started + max((spent.seconds for spent in self.outcome.spent), default=0) > self.deadline:
+                return
+            self.progress(f"[{number}/{len(sources)}] {source}")
+            if not stage or stage.vault is not self.catalogue.vault_of(source):
+                stage = Stage(self.project, self.catalogue.vault_of(source), folder)
+            go_on = self._attempt(agent, stage, source)
+            cost = round(sum(self.costs), 4) if self.costs else None
+            self.outcome.spent.append(spent := Spent(source, round(time.monotonic() - started, 2), cost))
+            verb = "merged" if source in self.outcome.merged else "not merged"
+            self.progress(f"  {verb} after {spent.seconds:.1f} s" + (f", ${cost:.4f}" if cost else ""))
+            if not go_on:
+                return
 
     def _attempt(self, agent: Agent, stage: Stage, source: str) -> bool:
         """Whether the run should go on."""

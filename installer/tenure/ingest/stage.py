@@ -3,6 +3,7 @@
 import os
 import shutil
 from collections.abc import Iterator
+from io import FileIO
 from pathlib import Path
 
 from tenure import limits
@@ -50,7 +51,7 @@ class Stage:
         self.base = {path: self.base[path] for path in intact}
         for folder in {path.rpartition("/")[0] for path in wanted} | {top.rstrip("/") for top in self._writable}:
             (self.folder / self.shown(folder)).mkdir(parents=True, exist_ok=True)
-        for path in wanted.keys() - intact:
+        for path in sorted(wanted.keys() - intact):
             self._copy(path)
         self._copied = wanted
         self._write(job.card, job.card_text)
@@ -119,16 +120,18 @@ class Stage:
                     yield prefix + entry.name, entry
 
     def _copy(self, path: str) -> None:
+        """Unbuffered, since ten thousand of these are most of a run's own time."""
         try:
-            with open(f"{self.project.root}/{path}", "rb", buffering=0) as file:
+            with FileIO(f"{self.project.root}/{path}") as file:
                 if os.fstat(file.fileno()).st_size > limits.PAGE_BYTES:
                     return
-                self.base[path] = decode(file.read(), path)
+                self.base[path] = decode(file.readall(), path)
         except (TenureError, FileNotFoundError, PermissionError):
             return  # lint reports a page that cannot be read; the agent goes without it
-        with open(f"{self.folder}/{self.shown(path)}", "wb") as copy:
-            copy.write(self.base[path].encode())
-            copy.flush()
+        with FileIO(f"{self.folder}/{self.shown(path)}", "w") as copy:
+            data = self.base[path].encode()
+            while data:
+                data = data[copy.write(data) :]
             os.utime(copy.fileno(), (0, 0))  # so that any write, however soon, changes the stamp
             self._pristine[path] = stamp(os.fstat(copy.fileno()))
 

@@ -117,7 +117,7 @@ def add_evidence(ledger: Ledger, rule: Rule, entries: list[Entry]) -> None:
 
 
 def rule_text(tag: str, do: str) -> str:
-    title = plain(re.split(r"(?<=[.!?;])\s", do)[0].rstrip("."), 80)
+    title = plain(re.split(r"(?<=[.!?;])\s", do)[0].rstrip(".;"), 80)
     return f"# [{tag}] {title}\n{as_prose(do)}\n"
 
 

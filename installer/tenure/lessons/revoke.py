@@ -108,5 +108,5 @@ def _triggers(kept: frontmatter.Document, rule: Rule, path: str) -> list[Trigger
 def _warn_of_links(ledger: Ledger, path: str) -> None:
     catalogue = load_catalogue(ledger.project)
     for page in catalogue.pages.values():
-        if page.path != path and any(catalogue.resolve(target, page.path) == path for target, _ in page.links):
+        if page.path != path and path in catalogue.targets(page):
             ledger.warnings.append(f"{page.path} links to {path}, which is gone. Remove the link.")

@@ -24,7 +24,8 @@ def page_findings(catalogue: Catalogue, vault: Vault, page: Page) -> Iterator[Fi
         yield level("bad-front-matter", page.path, page.problem_line, page.problem.removesuffix(".") + ".")
     elif not page.type and not vault.adopted:
         yield warning("bad-front-matter", page.path, 1, "the page has no `type`. See SCHEMA.md.")
-    yield from broken_links(catalogue, page.path, page.links)
+    if None in catalogue.targets(page):
+        yield from broken_links(catalogue, page.path, page.links)
     if (count := indexes.wrong_count(catalogue, page)) is not None:
         message = f"source_count is {page.source_count or 'missing'}, but the page cites {count}. {FIX}"
         yield warning("source-count", page.path, 1, message)
@@ -40,12 +41,8 @@ def broken_links(catalogue: Catalogue, path: str, links: Iterable[Link]) -> Iter
 def orphans(catalogue: Catalogue, vault: Vault) -> Iterator[Finding]:
     """Links from an index do not count: it lists every page, and would hide every orphan."""
     linking = [page for page in catalogue.pages.values() if page.name not in ("index", "_index")]
-    linked = {
-        found
-        for page in linking
-        for target in (*page.sources, *(link[0] for link in page.links))
-        if (found := catalogue.resolve(target, page.path)) != page.path
-    }
+    linked = {found for page in linking for found in catalogue.targets(page) if found != page.path}
+    linked |= {catalogue.resolve(name, page.path) for page in linking if not page.is_card for name in page.sources}
     for page in catalogue.of(vault):
         if page.path not in linked and not page.is_card and page.name not in ("index", "_index"):
             folder = vault.folder_of(page.path)

@@ -64,11 +64,10 @@ def remove(text: str, parent: Node, child: Node) -> str:
     """The reverse of `append`."""
     start = len(text[: child.lead].rstrip())
     rest = text[child.end :] if child.comma is None else text[child.end : child.comma] + text[child.comma + 1 :]
-    if (
-        "//" in text[text.rfind("\n", 0, start) + 1 : start]
-        and "\n" in text[start : child.lead]
-        and not rest.startswith("\n")
-    ):
+    earlier = parent.children[: parent.children.index(child)]
+    gap = text[(earlier[-1].comma or 0) + 1 if earlier else parent.start + 1 : start]
+    comments = re.findall(r"//[^\n]*|/\*.*?\*/", gap, re.S)
+    if comments and comments[-1].startswith("//") and not rest.startswith("\n"):
         start = child.lead  # the line break ends a comment
     comma = parent.children[-2].comma if child.comma is None and len(parent.children) > 1 else None
     return (text[:start] if comma is None else text[:comma] + text[comma + 1 : start]) + rest

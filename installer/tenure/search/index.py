@@ -4,6 +4,7 @@ import hashlib
 import math
 import os
 import sqlite3
+import zlib
 from collections import defaultdict
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
@@ -26,7 +27,8 @@ create table if not exists files (id integer primary key, path text unique, vaul
 create index if not exists merged_cards on files (id) where card and not length(source);
 create index if not exists by_sha on files (sha);
 create index if not exists by_language on files (language);
-create index if not exists by_stamp on files (path, stamp, source, source_stamp);
+create index if not exists filed on files (source, source_stamp) where length(source);
+create table if not exists seal (stamps text);
 create virtual table if not exists words using fts5(names, description, body, tokenize = "ascii tokenchars '+#'")
 """
 WEIGHTS = "3.0, 1.0, 1.0"  # names, description, body
@@ -75,6 +77,15 @@ class Index:
                 scores[row] += weight * score
         return self.weighed(scores)
 
+    def distinctive(self, counts: list[tuple[str, int]], language: str) -> list[str]:
+        """Those of a text's frequent words that best tell it from other pages. Rare words are also quick to search."""
+        total, weights = self.db.execute("select count(*) from files").fetchone()[0], {}
+        for word, count in counts:
+            pages = self.db.execute("select count(*) from words(?)", (f'"{terms.term(word, language)}"',)).fetchone()[0]
+            if 0 < pages < max(total / 5, 200):
+                weights[word] = (1 + math.log(count)) * math.log(1 + total / pages)
+        return sorted(weights, key=weights.__getitem__, reverse=True)[:20]
+
     def weighed(self, scores: dict[int, float]) -> dict[int, float]:
         for (row,) in self.db.execute("select id from files where card and not length(source)"):
             if row in scores:
@@ -93,18 +104,24 @@ class Index:
         return "#" + next(sha[:n] for n in range(6, 65) if not any(twin.startswith(sha[:n]) for twin in twins))
 
     def refresh(self, stamps: dict[str, int]) -> None:
-        if not self._stale(stamps):
-            return
+        # One value for all the files spares a query that finds nothing changed from reading ten thousand rows.
+        seal = f"{sum(stamps.values())} {zlib.crc32(' '.join(stamps).encode())}"
+        if self.db.execute("select * from seal").fetchall() == [(seal,)]:
+            filed = self.db.execute("select source, source_stamp from files where length(source)").fetchall()
+            if all(self._stamp(raw) == was for raw, was in filed):
+                return
         from tenure.vault.catalogue import Catalogue
 
         catalogue = Catalogue(self.project, {}, {})  # only to find a filed card's raw file
         self.db.execute("begin immediate")
-        for path in sorted(self._stale(stamps)):  # again: another process may have done it while we waited
+        for path in sorted(self._stale(stamps)):
             for (row,) in self.db.execute("select id from files where path = ?", (path,)).fetchall():
                 self.db.execute("delete from words where rowid = ?", (row,))
                 self.db.execute("delete from files where id = ?", (row,))
             if path in stamps:
                 self._add(catalogue, path)
+        self.db.execute("delete from seal")
+        self.db.execute("insert into seal values (?)", (seal,))
         self.db.execute("commit")
 
     def _stale(self, stamps: dict[str, int]) -> set[str]:
@@ -112,7 +129,7 @@ class Index:
         fresh = {
             p for p, was, raw, raw_was in rows if stamps.get(p) == was and (not raw or self._stamp(raw) == raw_was)
         }
-        return set() if len(fresh) == len(rows) == len(stamps) else (stamps.keys() | {row[0] for row in rows}) - fresh
+        return (stamps.keys() | {row[0] for row in rows}) - fresh
 
     def _stamp(self, path: str) -> int:
         try:

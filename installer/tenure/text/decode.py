@@ -20,7 +20,7 @@ SIGNATURES = {
     b"\x89PNG": "an image",
     b"\xff\xd8\xff": "an image",
 }
-CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+CONTROL = bytes([*range(9), *range(14, 26), *range(28, 32)])
 
 
 def decode(data: bytes, name: str) -> str:
@@ -40,7 +40,8 @@ def decode_exactly(data: bytes, name: str) -> str:
         text = data[len(mark) :].decode(encoding)
     except UnicodeDecodeError:
         text = "\0"
-    if "\0" in text or len(CONTROL.findall(text, 0, 2000)) > 20:
+    opening = text[:2000].encode()
+    if "\0" in text or len(opening) - len(opening.translate(None, CONTROL)) > 20:
         raise TenureError("not-text", f"{name} is not text in an encoding that Tenure knows. Save it as UTF-8.", name)
     return text
 

@@ -62,6 +62,8 @@ def section(text: str, names: tuple[str, ...]) -> range:
 
 def plain(text: str, length: int | None = None) -> str:
     """Users' words for a line that we write: they can open no link, comment, code span or further line."""
+    if "[" not in text and "<" not in text:
+        return one_line(text.replace("`", ""), length)
     line = re.sub(r"!?\[([^\[\]]*)\]\([^()]*\)", r"\1", one_line(text))
     line = re.sub(r"\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]", r"\1", line)
     return one_line(inert(line.replace("`", "")), length)

@@ -27,6 +27,8 @@ class Catalogue:
     def __init__(self, project: Project, pages: dict[str, Page], stamps: dict[str, int]) -> None:
         self.project, self.pages, self.stamps = project, pages, stamps
         self._resolved: dict[tuple[str, str], str | None] = {}
+        self._raws: dict[tuple[str, tuple[str, ...]], str | None] = {}
+        self._targets: dict[str, list[str | None]] = {}
         self._vaults: dict[str, Vault] = {}
 
     def with_files(self, texts: Mapping[str, str | None]) -> "Catalogue":
@@ -58,6 +60,12 @@ class Catalogue:
             self._resolved[key] = found
         return self._resolved[key]
 
+    def targets(self, page: Page) -> list[str | None]:
+        """Where each of a page's links leads."""
+        if page.path not in self._targets:
+            self._targets[page.path] = [self.resolve(target, page.path) for target, _ in page.links]
+        return self._targets[page.path]
+
     def named(self, name: str) -> list[str]:
         """The pages with this file name, or else with this title or alias."""
         return self._names.get(fold(name)) or self._titles.get(fold(name), [])
@@ -67,13 +75,20 @@ class Catalogue:
         return [*self._names.get(fold(name), ()), *self._titles.get(fold(name), ())]
 
     def cards_cited(self, page: Page) -> set[str]:
-        targets = (self.resolve(target, page.path) for target, _ in page.links)
-        return {path for path in targets if path in self.pages and self.pages[path].is_card and path != page.path}
+        return {path for path in self.targets(page) if path and path in self._card_paths} - {page.path}
 
     def raw_of(self, card: Page) -> str | None:
         """The raw file that a card stands for, whether or not it is there."""
+        key = (card.path, card.sources)
+        if key not in self._raws:
+            self._raws[key] = self._raw_of(card)
+        return self._raws[key]
+
+    def _raw_of(self, card: Page) -> str | None:
         vault = self.vault_of(card.path)
         for name in card.sources:
+            if (usual := join(vault.home, name)) in self.raw_files:
+                return usual
             if URL.match(name):
                 continue
             name = name.replace("\\", "/").lstrip("/")
@@ -102,6 +117,8 @@ class Catalogue:
     def _find(self, target: str, folder: str, vault: Vault) -> str | None:
         if "/" not in target and (found := self._nearest(self.named(target.removesuffix(".md")), folder, vault)):
             return found
+        if (usual := f"{vault.wiki}/{target}.md") in self.pages and f"{folder}/{target}.md" not in self.pages:
+            return usual
         bases = [folder, vault.wiki, vault.home, ""]
         paths = [join(base, target.lstrip("/")) for base in (bases[1:] if target[:1] == "/" else bases)]
         paths = [path for path in dict.fromkeys(paths) if not path.startswith("..")]
@@ -130,6 +147,10 @@ class Catalogue:
             paths,
             key=lambda p: (self.vault_of(p) is not vault, self.pages[p].is_card, p.rpartition("/")[0] != folder, p),
         )
+
+    @cached_property
+    def _card_paths(self) -> set[str]:
+        return {path for path, page in self.pages.items() if page.is_card}
 
     @cached_property
     def _names(self) -> dict[str, list[str]]:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 
 from tenure.vault.local import stamp
 from tenure.vault.project import Project, Vault, join, under
@@ -13,25 +14,35 @@ SOURCE_ENDINGS = (".md", ".markdown", ".txt")
 
 
 def walk(project: Project, top: str, skip: frozenset[str] = frozenset()) -> Iterator[tuple[str, os.DirEntry[str]]]:
-    """Each file and folder below `top`, hidden ones aside."""
+    """Each file and folder below `top`, hidden ones aside. Ask an entry for its `stat` before taking the next."""
     pending = [top]
     while pending:
         folder = pending.pop()
         prefix = folder + "/" if folder else ""
-        try:
-            entries = list(os.scandir(project.root / folder))
-        except OSError:
-            continue
-        for entry in entries:
-            path = prefix + entry.name
-            if entry.name[0] == "." or path in skip or entry.is_symlink():
-                continue
-            if entry.is_dir():
-                if entry.name != "node_modules":
+        with listing(f"{project.root}/{folder}") as entries:
+            for entry in entries:
+                path = prefix + entry.name
+                if entry.name[0] == "." or path in skip:
+                    continue
+                if entry.is_file(follow_symlinks=False):
+                    yield path, entry
+                elif entry.is_dir(follow_symlinks=False) and entry.name != "node_modules":
                     pending.append(path)
                     yield path, entry
-            elif entry.is_file():
-                yield path, entry
+
+
+@contextmanager
+def listing(folder: str) -> Iterator[list[os.DirEntry[str]]]:
+    """Through a descriptor where the system allows it: each `stat` then looks up one name, not a whole path."""
+    with ExitStack() as stack:
+        entries = []
+        with suppress(OSError):
+            if os.scandir in os.supports_fd:
+                stack.callback(os.close, handle := os.open(folder, os.O_RDONLY | os.O_DIRECTORY))
+                entries = list(os.scandir(handle))
+            else:
+                entries = list(os.scandir(folder))
+        yield entries
 
 
 def stamped(project: Project, top: str, endings: tuple[str, ...], skip: frozenset[str] = frozenset()) -> dict[str, int]:

@@ -51,7 +51,8 @@ class Rule:
     @property
     def text(self) -> str:
         """What it says. A title that only opens the body is not said twice."""
-        if not self.body or self.body.startswith(self.title.rstrip("…")):
+        title, body = (re.sub(r"\]\([^()]*\)|\[\[[^\[\]|]*\||[\W_]", "", text) for text in (self.title, self.body))
+        if not self.body or body.startswith(title):
             return self.body or self.title
         return f"{self.title.rstrip('.')}. {self.body}"
 

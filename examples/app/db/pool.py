@@ -1,0 +1,1 @@
+OPTIONS = "statement_cache_size=0"
