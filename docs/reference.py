@@ -21,7 +21,8 @@ def described(command, name, parent):
 
 
 print(
-    "# Commands\n\nGenerated from the code by `docs/reference.py`. Exit codes and JSON are in [formats](formats.md#for-programs)."
+    "# Commands\n\nGenerated from the code by `docs/reference.py`. "
+    "Exit codes and JSON are in [formats](formats.md#for-programs)."
 )
 for title, names in GROUPS.items():
     root = click.Context(tenure, info_name="tenure")

@@ -12,6 +12,8 @@ def main() -> None:
             hook()
         finally:
             os._exit(0)  # nothing is buffered, and tearing the interpreter down takes a tenth of our time
+    if sys.getfilesystemencoding() == "ascii":  # or Cyrillic arguments and file names would arrive garbled
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     from tenure.cli import run
 
     run()

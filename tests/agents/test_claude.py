@@ -123,3 +123,15 @@ def test_the_agent_cannot_make_a_rule_core_unasked_even_with_bash_allowed(user):
     user.rule("PG-CACHE", DO, ["pgbouncer"])
     result, _ = chat(user, "Go on", {"Go on": [bash("sh .tenure/run core PG-CACHE --yes")]}, "--allowedTools", "Bash")
     assert result["permission_denials"] and "PG-CACHE" not in user.read("AGENTS.md")
+
+
+def test_context_cli_is_one_call_to_an_agent_that_can_only_read(user):
+    answer = json.dumps({"wiki/overview.md": "The big picture.", "wiki/workflows/": "Protocols.", "wiki/": "All."})
+    script = {
+        "Make one tool call": [bash("sh .tenure/run context --max-seconds 570")],
+        "Read BRIEF.md": [["Read", {"file_path": "$STAGE/BRIEF.md"}], answer],
+    }
+    result, requests = chat(user, "/context-cli", script)
+    assert result["permission_denials"] == [] and "Described 3" in text_of(requests[-1])
+    assert {tool["name"] for tool in requests[1]["tools"]} == {"Read", "Glob", "Grep"}
+    assert "description: The big picture." in user.read("wiki/overview.md")

@@ -41,6 +41,12 @@ def test_no_query_is_a_syntax_error(user, query):
     assert isinstance(user.json("search", query)["hits"], list)
 
 
+def test_an_ascii_locale_and_no_break_spaces_give_the_usual_result(user):
+    user.page("сейф", "Пароли.", fields="title:\xa0Сейф\naliases:\n\xa0\xa0-\xa0хранилище\n")
+    (hit,) = user.json("search", "хранилище", LC_ALL="C", PYTHONCOERCECLOCALE="0", PYTHONUTF8="0")["hits"]
+    assert (hit["path"], hit["title"]) == ("wiki/concepts/сейф.md", "Сейф")
+
+
 def test_the_index_follows_hand_edits_and_rebuilds_itself(user):
     file = user.page("store", "We use redis.")
     assert user.found("redis")

@@ -191,16 +191,14 @@ def critical_rules(path: str, text: str) -> list[Rule]:
 def _tagged(path: str, text: str, first: int) -> list[Rule]:
     if not re.search(rf"\[{TAG}\]", text):
         return []
-    lines, prose, outline = text.split("\n"), without_fences(text).split("\n"), headings(text)
+    lines, prose = text.split("\n"), without_fences(text).split("\n")
+    levels = {heading.line: heading.level for heading in headings(text)}
     rules = []
     for number in range(first, len(lines)):
         if found := TAGGED.match(prose[number]):
             if found[1]:
-                later = (
-                    h.line
-                    for h in outline
-                    if h.line > number and (h.level <= len(found[1]) or TAGGED.match(prose[h.line]))
-                )
+                below = (n for n in range(number + 1, len(lines)) if n in levels)
+                later = (n for n in below if levels[n] <= len(found[1]) or TAGGED.match(prose[n]))
             else:
                 later = (n for n in range(number + 1, len(lines)) if lines[n][:1] not in (" ", "\t"))
             end = next(later, len(lines))

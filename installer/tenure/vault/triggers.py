@@ -141,7 +141,7 @@ def _regions(text: str) -> list[tuple[int, int]]:
 
 
 def _read(text: str, start: int, end: int, name: str) -> tuple[yaml.Node | None, list[Trigger]]:
-    region, first_line = text[start:end], text.count("\n", 0, start) + 1
+    region, first_line = yamltext.plain_spaces(text[start:end]), text.count("\n", 0, start) + 1
     if re.search(r"(?m)^\t+[-\w]", region):
         region = re.sub(r"(?m)^\t+", lambda tabs: " " * len(tabs[0]), region)
     yamltext.load(region, name, first_line)  # for its limits and its message

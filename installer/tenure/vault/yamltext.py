@@ -15,6 +15,7 @@ Value = str | int | bool | list[Any] | dict[str, Any]
 
 
 def load(text: str, name: str, first_line: int = 1) -> Any:
+    text = plain_spaces(text)
     try:
         if "*" in text or sum(map(text.count, ("[", "{", "- ", "?", ":"))) > limits.YAML_DEPTH:
             _refuse_bombs(text, name, first_line)
@@ -25,6 +26,11 @@ def load(text: str, name: str, first_line: int = 1) -> Any:
         mark = getattr(error, "context_mark" if opened else "problem_mark", None)
         cause = getattr(error, "problem", None) or getattr(error, "reason", "unreadable")
         raise invalid(name, first_line + (mark.line if mark else 0), cause) from None
+
+
+def plain_spaces(text: str) -> str:
+    """Text copied from a web page has no-break spaces where YAML needs real ones."""
+    return re.sub(r"(?m)(?:^|(?<=[:,-]))[ \xa0]+", lambda gap: " " * len(gap[0]), text) if "\xa0" in text else text
 
 
 def invalid(name: str, line: int, cause: str) -> TenureError:
@@ -50,7 +56,7 @@ def string(value: Any) -> str:
 def quoted(value: Value) -> str:
     """One line of YAML that holds exactly this value."""
     line = json.dumps(value, ensure_ascii=False)
-    return re.sub(r"[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff\ud800-\udfff]", lambda odd: f"\\u{ord(odd[0]):04x}", line)
+    return re.sub(r"[\x7f-\xa0\u2028\u2029\ufeff\ufffe\uffff\ud800-\udfff]", lambda odd: f"\\u{ord(odd[0]):04x}", line)
 
 
 def scalar(value: Value) -> str:
