@@ -247,6 +247,10 @@ def test_unchanged_lines_keep_their_bytes(chance):
         "Authorization: Bearer §",
         "https://me:§@host/",
         "--token §",
+        "mysql -u root -p§",
+        "curl -u me:§ x",
+        "密码：§",
+        "пароль от базы §",
         "ghp_§",
     ],
 )

@@ -54,7 +54,7 @@ def test_files_failed_commands_and_subagents_are_routed(user):
 
 
 def test_hand_edits_need_no_command(user):
-    user.hook("UserPromptSubmit", prompt="warm the cache")
+    user.hook("UserPromptSubmit", prompt="pgbouncer, before the edit")
     user.edit("wiki/rules/pg-cache.md", "size=0", "size=1")
     user.page("depot", "# Depot")
     said = context(user.hook("UserPromptSubmit", prompt="pgbouncer at the depot"))
@@ -90,6 +90,7 @@ def test_a_trigger_that_fires_on_everything_is_not_proposed(user):
 def test_a_check_denies_once_a_chat_and_only_what_is_added(user):
     user.write("db/pool.py", "cache_size=0\nold(cache_size=5)\n")
     assert decision(edit(user, "db/pool.py", "old(cache_size=5)", "new(cache_size=5)")) is None
+    assert decision(edit(user, "db/pool.py", "cache_size=5", "cache_size=7", chat="three")) == "deny"
     assert decision(edit(user, "web/pool.py", "", "cache_size=5")) is None
     assert decision(edit(user, "db/pool.py", "=0", "=9  # PG-CACHE")) is None
     denied = edit(user, "db/pool.py", "=0", "=9")
@@ -106,7 +107,12 @@ def test_a_core_check_always_denies_and_a_draft_never(user):
 
 
 def test_the_user_is_asked_before_core_changes(user):
-    for command in ("sh .tenure/run core X-1 --yes", "cd a && tenure revoke X-1 -y", "echo rule >> AGENTS.md"):
+    for command in (
+        "sh .tenure/run core X-1 --yes",
+        "cd a && tenure revoke X-1 -y",
+        "tenure undo",
+        "echo rule >> AGENTS.md",
+    ):
         assert decision(shell(user, command)) == "ask"
     for command in ("tenure search core", "tenure revoke X-1", "cat AGENTS.md", "tenure learn --do 'run tenure core'"):
         assert shell(user, command) is None

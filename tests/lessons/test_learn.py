@@ -137,3 +137,46 @@ def test_wrong_calls_are_one_line(user):
     assert "1000 characters" in user.refused(
         "learn", "--kind", "api", "--topic", "t", "--what", "w", "--do", "x" * 5000
     )
+
+
+def test_a_replacement_takes_over_the_trigger_and_can_itself_be_reversed(user):
+    npm = user.json("promote", user.learn("Use npm for installs.", "--keyword", "install")["id"])["tag"]
+    pnpm = user.learn("Use pnpm for installs.", "--replaces", npm)["tag"]
+    assert user.learn("Use pnpm for installs.", "--replaces", npm)["outcome"] == "known"
+    assert user.routed("install it") == [pnpm]
+    assert user.learn("Use npm for installs.", "--replaces", pnpm)["tag"] == npm and user.routed("install it") == [npm]
+    user.rule("PM-YARN", "Use yarn for installs.", ["yarn"])
+    assert user.learn("Use yarn for installs.", "--replaces", npm)["tag"] == "PM-YARN"
+    assert user.routed("install it") == ["PM-YARN"]
+
+
+def test_naming_a_draft_never_confirms_its_opposite(user):
+    user.learn("Set the cache off.")
+    opposite = user.learn("Never set the cache off.", chat="two")["id"]
+    assert user.json("learn", "--again", opposite, CLAUDE_CODE_SESSION_ID="two")["outcome"] == "drafted"
+
+
+def test_keywords_and_paths_that_come_with_a_repeat_are_kept(user):
+    draft = user.learn()["id"]
+    user.learn(DO, "--keyword", "asyncpg", "--path", "db/**,web/*.{ts,js}")
+    tag = user.json("promote", draft)["tag"]
+    user.learn(DO, "--keyword", "pool", chat="two")
+    assert user.routed("asyncpg") == user.routed("pool") == user.routed("--path", "web/a.js") == [tag]
+
+
+def test_a_secret_typed_into_the_inbox_goes_no_further(user):
+    user.write(INBOX, "- api keys\n  What: Login.\n  Do: use password=S3cretPw88\n")
+    user.run("promote", user.json("inbox")["entries"][0]["id"])
+    assert "s3cret" not in str(user.files()).lower()
+
+
+def test_two_branches_that_confirm_one_draft_keep_both_sides_evidence(user):
+    user.learn()
+    user.commit()
+    for day in ("11", "12"):
+        user.git("switch", "-c", day, "main")
+        page = user.learn(what=f"Seen on {day}.", TENURE_TODAY=f"2026-03-{day}")["path"]
+        user.commit()
+    user.git("merge", "11", status=1)
+    assert user.findings("--fix") == []
+    assert [user.read(page).count(text) for text in ("promoted:", WHAT, "Seen on 11.", "Seen on 12.")] == [1] * 4

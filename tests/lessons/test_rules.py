@@ -75,6 +75,8 @@ def test_hand_written_tags_count_too(user):
     assert user.read("wiki/references/api.md") == "# API\n\n## Others\n- [PG-CACHE] Twice.\n"
     user.run("restore", "API-002")
     assert user.read("wiki/references/api.md").endswith("- **[API-002]** Retry on 429.\n")
+    user.run("restore", "API-001")
+    assert user.read("wiki/references/api.md").startswith(text.partition("- ")[0])
 
 
 def test_edit_and_merge_keep_the_history(user):
@@ -127,3 +129,25 @@ def test_review_names_each_kind_and_changes_nothing(user):
         ],
     }
     assert "this machine alone, since 2026-03-10" in user.run("review").stdout and user.files() == before
+
+
+def test_edit_keeps_a_persons_sections_and_the_other_kind_of_check(user):
+    why = "\n## Why\n```sh\npsql\n```\n"
+    user.write(PAGE, user.read(PAGE) + why)
+    user.run("rule", "edit", "PG-CACHE", "--forbid-command", "dropdb")
+    user.run("rule", "edit", "PG-CACHE", "--do", "New.", "--forbid", "size=9")
+    assert why in user.read(PAGE) and 'forbid_command: "dropdb"' in user.read(PAGE)
+
+
+def test_lint_notices_a_critical_rule_that_its_page_no_longer_backs(user):
+    user.run("core", "PG-CACHE", "--yes")
+    user.edit(PAGE, DO, "Test with [[ -f x ]].")
+    assert ("duplicate-tag", "AGENTS.md") in [finding[:2] for finding in user.findings()]
+    user.run("core", "PG-CACHE", "--yes")
+    core = user.read("AGENTS.md")
+    assert (
+        "- [PG-CACHE] Test with [[ -f x ]].\n" in core and "duplicate-tag" not in user.run("lint", status=None).stdout
+    )
+    user.run("revoke", "PG-CACHE", "--yes")
+    user.write("AGENTS.md", core)
+    assert "every chat still loads it" in user.run("lint").stdout

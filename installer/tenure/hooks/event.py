@@ -24,8 +24,11 @@ class _Json:
 class Event:
     def __init__(self, data: bytes) -> None:
         text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8", "replace")
-        fields = make_scanner(_Json)(text.lstrip("\ufeff \t\r\n"), 0)[0]  # type: ignore[arg-type]
-        self.fields: dict[str, Any] = dict(fields)
+        try:
+            fields = dict(make_scanner(_Json)(text.lstrip("\ufeff \t\r\n"), 0)[0])  # type: ignore[arg-type]
+        except Exception:  # without the json module, the scanner has no error class of its own to raise
+            raise ValueError("its input was not JSON") from None
+        self.fields: dict[str, Any] = fields
         self.name = self.get("hook_event_name")
         self.kind = KINDS.get(self.name.lower(), "")
         self.cursor = "cursor_version" in fields

@@ -106,12 +106,19 @@ def _needs_user(command: str) -> bool:
     for step in _without_our_quotes(command).replace("&&", "\n").replace(";", "\n").split("\n"):
         said = step.replace('"', " ").replace("'", " ").split()
         calls = [said[n + 1 :] for n, word in enumerate(said) if word.endswith(("tenure", ".tenure/run"))]
-        if any(
-            "core" in call[: 3 if call[:1] and call[0][0] == "-" else 1]
-            or ({"-y", "--yes"} & set(call) and {"revoke", "rule", "purge"} & set(call))
-            for call in calls
-        ):
+        if any(map(_changes_core, calls)):
             return True
         if "AGENTS.md" in step.partition(">")[2] or ("AGENTS.md" in step and {"-i", "tee", "rm", "mv"} & set(said)):
             return True
     return False
+
+
+def _changes_core(arguments: list[str]) -> bool:
+    """`undo` can too, by reverting what the user agreed to."""
+    command = "".join(arguments[2:3] if arguments[:1] == ["--project"] else arguments[:1])
+    agreed = "--yes" in arguments or "-y" in arguments
+    return (
+        command == "core"
+        or (command == "undo" and "--list" not in arguments)
+        or (agreed and command in ("revoke", "rule", "purge"))
+    )

@@ -34,7 +34,7 @@ def run(project: str | None = None) -> None:
         if root:
             usage.leave_note(
                 f"{root}/{usage.HOOK_FAILED}",
-                str(error) if str(error).strip("0123456789") else "its input was not JSON",
+                str(error) or repr(error),
             )
     if not output and (b"cursor_version" in data or "CURSOR_VERSION" in os.environ):
         output = "{}"  # Cursor takes silence for a broken hook, and blocks the tool

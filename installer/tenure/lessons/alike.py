@@ -3,12 +3,10 @@
 import re
 
 from tenure.text.languages import likeness, subject
-from tenure.text.words import words
 from tenure.vault.inbox import Entry
 from tenure.vault.rules import Rule
 
 NEAR = 0.5
-NEGATIONS = {"not", "no", "never", "don", "dont", "avoid", "stop", "не", "нельзя", "никогда", "избегай", "不", "别"}
 
 
 def wording(text: str) -> list[str]:
@@ -37,16 +35,3 @@ def nearness(entry: Entry, other: Entry | Rule) -> float:
     earlier = [other.what] if isinstance(other, Entry) else [line.partition(": ")[2] for line in other.evidence[:3]]
     what = max((likeness(subject(entry.what), subject(text)) for text in earlier), default=0.0)
     return max(do, (do + what) / 2, what - 0.2) + (0.15 if entry.topic.lower() == other.topic.lower() else 0)
-
-
-def opposed(one: str, other: str) -> bool:
-    """For texts that are alike: one forbids what the other asks, or they rank the same two things each its own way."""
-    if NEGATIONS.isdisjoint(words(one)) != NEGATIONS.isdisjoint(words(other)):
-        return True
-    sides = [
-        re.split(r"(?i)instead of|rather than|, not |, never |вместо|, а не ", text, maxsplit=1)
-        for text in (one, other)
-    ]
-    if len(sides[0]) == len(sides[1]) == 2:
-        return bool(subject(sides[0][0]) & subject(sides[1][1]) and subject(sides[0][1]) & subject(sides[1][0]))
-    return False

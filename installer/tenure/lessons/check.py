@@ -30,9 +30,8 @@ def check(project: Project, paths: list[str], base: str | None, staged: bool) ->
                 before = (git(project.root, "show", f"{revision}:./{old_path}") or "") if revision else ""
                 breaches = checker.edit(path, before.removeprefix("\ufeff"), after.removeprefix("\ufeff"))
                 violations += [Violation(path, line, tag, rule) for tag, _, rule, line in breaches]
-    warnings = [
-        f"[{tag}] has a pattern that is too slow, and was skipped. See: tenure lint" for tag in checker.skipped.values()
-    ]
+    skipped = [*table["invalid_checks"], *checker.skipped.values()]
+    warnings = [f"[{tag}] has an invalid or slow pattern, which was skipped. See: tenure lint" for tag in skipped]
     return sorted(set(violations), key=lambda found: (found.path, found.line, found.tag)), warnings
 
 

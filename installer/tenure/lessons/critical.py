@@ -15,8 +15,8 @@ def make_core(project: Project, tag: str, consent: Consent) -> tuple[Rule, list[
     consent(f"Load [{rule.tag}] “{one_line(rule.text, 200)}” into every chat, for about {tokens(rule.text)} tokens?")
     with keeping(project, "core") as ledger:
         rule = ledger.rules.find(tag)
+        ledger.set_critical(rule.tag, rule.text)
         if not ledger.rules.in_l0(rule.tag):
-            ledger.set_critical(rule.tag, rule.text)
             _set_status(ledger, rule, "core")
             ledger.log("core", f"[{rule.tag}]")
         return rule, ledger.warnings

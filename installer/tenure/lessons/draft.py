@@ -60,7 +60,11 @@ def keywords_of(given: tuple[str, ...]) -> tuple[str, ...]:
 
 def globs_of(project: Project, given: tuple[str, ...]) -> tuple[str, ...]:
     """Patterns are relative to the project's root, and a committed file holds no absolute path."""
-    globs = [cleaned(glob, "--path").removeprefix(f"{project.root}/").removeprefix("./") for glob in given]
+    globs = [
+        cleaned(glob, "--path").removeprefix(f"{project.root}/").removeprefix("./")
+        for listed in given
+        for glob in re.split(r",(?![^{]*})", listed)
+    ]
     for glob in globs:
         if glob.startswith(("/", "../", "~")):
             raise WrongCall(

@@ -10,7 +10,7 @@ from tenure.text.markdown import headings
 from tenure.text.slug import unused
 from tenure.vault import frontmatter
 from tenure.vault.project import Project
-from tenure.vault.rules import RECORDS, Check, Rule
+from tenure.vault.rules import Check, Rule, parse_rules
 from tenure.vault.triggers import Trigger
 
 
@@ -23,7 +23,7 @@ def edit(
     checks: tuple[Check, ...],
     consent: Consent,
 ) -> tuple[Rule, list[str]]:
-    """Keywords, paths and checks that are given replace the old ones."""
+    """Keywords, paths and checks that are given replace the old ones of their kind."""
     if not (do or keywords or paths or checks):
         raise WrongCall("Say what to change: --do, --keyword, --path, --forbid or --forbid-command.")
     ask_if_core(project, [tag], "Change", consent)
@@ -31,16 +31,19 @@ def edit(
         rule = _paged(ledger, tag)
         if do:
             _reword(ledger, rule, do)
-        had_keywords, had_paths = _reach(ledger, rule)
+        had_keywords, had_paths = ledger.reach(rule)
         if keywords or paths:
-            _retrigger(ledger, rule, keywords or had_keywords, paths or had_paths)
+            ledger.retrigger(rule, keywords or had_keywords, paths or had_paths)
             ledger.history(rule.path, f"trigger changed; it was {', '.join([*had_keywords, *had_paths]) or 'missing'}")
         if checks:
-            _set_checks(ledger, rule, [replace(c, paths=c.paths or had_paths) if c.forbid else c for c in checks])
+            others = [c for c in rule.checks if all(bool(c.forbid) != bool(new.forbid) for new in checks)]
+            _set_checks(
+                ledger, rule, [*others, *(replace(c, paths=c.paths or had_paths) if c.forbid else c for c in checks)]
+            )
             was = ", ".join(f"`{check.forbid or check.forbid_command}`" for check in rule.checks)
             ledger.history(rule.path, f"checks changed; they were {was or 'none'}")
         elif paths and rule.checks:
-            _set_checks(ledger, rule, [replace(check, paths=paths) if check.paths else check for check in rule.checks])
+            _set_checks(ledger, rule, [replace(check, paths=paths) if check.forbid else check for check in rule.checks])
         ledger.log("rule edit", f"[{rule.tag}] {rule.path}")
         return rule, ledger.warnings
 
@@ -51,9 +54,13 @@ def merge(project: Project, tag: str, into: str, do: str | None, consent: Consen
         folded, kept = _paged(ledger, tag), _paged(ledger, into)
         if folded == kept:
             raise WrongCall(f"[{kept.tag}] cannot be merged into itself. Name two rules.")
-        (keywords, paths), (more_keywords, more_paths) = _reach(ledger, kept), _reach(ledger, folded)
+        (keywords, paths), (more_keywords, more_paths) = ledger.reach(kept), ledger.reach(folded)
         retire(ledger, folded, f"merged into [{kept.tag}]", merged_into=kept.tag)
-        _retrigger(ledger, kept, keywords + more_keywords, paths + more_paths)
+        ledger.retrigger(kept, keywords + more_keywords, paths + more_paths)
+        if ledger.rules.is_core(folded) and not ledger.rules.is_core(kept):
+            ledger.warnings.append(
+                f"[{folded.tag}] was core, and [{kept.tag}] is not. To make it so: tenure core {kept.tag}"
+            )
         if folded.checks:
             _set_checks(ledger, kept, list(kept.checks + folded.checks))
         ledger.record(kept.path, "Evidence", *(line for line in folded.evidence if "^" in line))
@@ -84,22 +91,15 @@ def _paged(ledger: Ledger, tag: str) -> Rule:
 def _reword(ledger: Ledger, rule: Rule, do: str) -> None:
     text = ledger.change.read(rule.path)
     body = frontmatter.body_of(text)
-    start = next((heading.line for heading in headings(body) if heading.text.lower() in RECORDS), None)
-    records = "" if start is None else "\n" + "\n".join(body.split("\n")[start:])
-    ledger.change.write(rule.path, text.removesuffix(body) + rule_text(rule.tag, do) + records)
-    ledger.history(rule.path, f"reworded; it was: {rule.text}")
+    # Only its title and opening are its wording. Sections that a person added stay.
+    lines = body.split("\n")
+    start = next((h.line for h in headings(body) if h.level > 1 and f"[{rule.tag}]" not in h.text), len(lines))
+    sections = "\n".join(["", *lines[start:]]) if lines[start:] else ""
+    ledger.change.write(rule.path, text.removesuffix(body) + rule_text(rule.tag, do) + sections)
+    was = parse_rules(rule.path, text.removesuffix(body) + "\n".join(lines[:start]))[0].text
+    ledger.history(rule.path, f"reworded; it was: {was}")
     if ledger.rules.in_l0(rule.tag):
         ledger.set_critical(rule.tag, do)
-
-
-def _reach(ledger: Ledger, rule: Rule) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    triggers = ledger.lessons.triggers_by_page().get(rule.path, [])
-    return tuple(word for t in triggers for word in t.keywords), tuple(glob for t in triggers for glob in t.paths)
-
-
-def _retrigger(ledger: Ledger, rule: Rule, keywords: tuple[str, ...], paths: tuple[str, ...]) -> None:
-    ledger.remove_triggers(rule.path)
-    ledger.add_trigger(Trigger(rule.tag, tuple(dict.fromkeys(keywords)), tuple(dict.fromkeys(paths)), (rule.path,)))
 
 
 def _set_checks(ledger: Ledger, rule: Rule, checks: list[Check]) -> None:

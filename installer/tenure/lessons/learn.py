@@ -1,12 +1,13 @@
 """`learn`: a lesson is drafted, confirmed, or found to be known."""
 
 from dataclasses import replace
+from typing import Any
 
 from tenure.lessons.alike import NEAR, nearness, same_draft, same_rule, wording
 from tenure.lessons.ledger import Ledger, keeping
-from tenure.lessons.promote import Learned, add_evidence, find_draft, make_rule
+from tenure.lessons.promote import Learned, add_evidence, establish, find_draft, make_rule
 from tenure.text.clock import today
-from tenure.text.languages import likeness, subject
+from tenure.text.languages import opposed
 from tenure.text.prompts import prompt
 from tenure.text.tokens import one_line
 from tenure.vault import usage
@@ -29,7 +30,8 @@ def again(project: Project, given: str) -> tuple[Learned, list[str]]:
         name, chat = given.lstrip("^").lower(), usage.chat_mark(usage.current_chat())
         # The near match that this chat has just noted is the repeat itself.
         ours = [entry for entry in ledger.lessons.drafts if entry.like and (entry.chat, entry.date) == (chat, today())]
-        name = next((entry.like.lower() for entry in ours if entry.id == name), name)
+        earlier = {d.id: d.do for d in ledger.lessons.drafts} | {rule.tag: rule.text for rule in ledger.rules.active}
+        name = next((e.like.lower() for e in ours if e.id == name and not opposed(e.do, earlier.get(e.like, ""))), name)
         repeats = [entry for entry in ours if entry.like.lower() == name][-1:]
         for rule in ledger.rules.active + ledger.rules.revoked:
             if rule.tag == as_tag(name) or name in rule.ids:
@@ -44,13 +46,17 @@ def again(project: Project, given: str) -> tuple[Learned, list[str]]:
 
 def _learn(ledger: Ledger, entry: Entry, replaces: str | None) -> Learned:
     twin = next((draft for draft in ledger.lessons.drafts if same_draft(entry, draft)), None)
-    for rule in ledger.rules.active + ledger.rules.revoked:
-        if same_rule(entry, rule) and (rule.tag != as_tag(replaces or "") or rule not in ledger.rules.active):
-            return _known(ledger, rule, entry)
-    if replaces:  # the old rule goes now, so the new one cannot wait for a repeat
-        return make_rule(ledger, [*filter(None, [twin]), _as_repeat(entry)], entry.do, replaces)
+    known = next((rule for rule in ledger.rules.active + ledger.rules.revoked if same_rule(entry, rule)), None)
+    if replaces and not (known and _is_retried_replacement(ledger, known, replaces)):
+        # The old rule goes now, so the new one cannot wait for a repeat.
+        return establish(ledger, [*filter(None, [twin]), _as_repeat(entry)], entry.do, replaces)
+    if known:
+        return _known(ledger, known, entry)
+    if twin and _is_another_occasion(twin, entry):
+        return _confirm(ledger, twin, entry)
     if twin:
-        return _confirm(ledger, twin, entry) if _is_another_occasion(twin, entry) else _waiting(ledger, twin)
+        _enrich(ledger, twin, entry)
+        return _waiting(ledger, twin)
     others: list[Entry | Rule] = [*ledger.lessons.drafts, *ledger.rules.active]
     near = sorted(((nearness(entry, other), n) for n, other in enumerate(others)), reverse=True)
     candidate = others[near[0][1]] if near and near[0][0] >= NEAR else None
@@ -75,10 +81,9 @@ def _learn(ledger: Ledger, entry: Entry, replaces: str | None) -> Learned:
 
 
 def _confirm(ledger: Ledger, first: Entry, repeat: Entry) -> Learned:
-    for rule in ledger.rules.revoked:
-        if not rule.merged_into and likeness(subject(first.do), subject(rule.text)) > 0.6:
-            said = _say("near-revoked", tag=rule.tag, reason=rule.reason or "no reason given", id=first.id)
-            return Learned(first.id, "drafted", None, inbox_path(ledger.project), [said])
+    if rule := ledger.rules.revoked_like(first.do):
+        said = _say("near-revoked", tag=rule.tag, reason=rule.reason or "no reason given", id=first.id)
+        return Learned(first.id, "drafted", None, inbox_path(ledger.project), [said])
     return make_rule(
         ledger, [first, repeat if repeat.lines and repeat.id != first.id else _as_repeat(repeat)], first.do
     )
@@ -99,6 +104,20 @@ def _known(ledger: Ledger, rule: Rule, entry: Entry, retried: bool = False) -> L
         set(entry.checks) - set(rule.checks)
     )
     return Learned(entry.id, "known", rule.tag, rule.path, [said, *unused])
+
+
+def _is_retried_replacement(ledger: Ledger, rule: Rule, old: str) -> bool:
+    return any(other.tag == as_tag(old) and f"[{rule.tag}]" in other.reason for other in ledger.rules.revoked)
+
+
+def _enrich(ledger: Ledger, draft: Entry, repeat: Entry) -> None:
+    """Said again in the same chat, a lesson is no truer, but may bring keywords, paths or a check."""
+    more: dict[str, Any] = {
+        key: tuple(dict.fromkeys(getattr(draft, key) + getattr(repeat, key))) for key in ("keywords", "paths", "checks")
+    }
+    if (richer := replace(draft, **more)) != draft:
+        ledger.remove_drafts({draft.id})
+        ledger.add_draft(richer)
 
 
 def _as_repeat(entry: Entry) -> Entry:

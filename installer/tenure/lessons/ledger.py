@@ -12,7 +12,7 @@ from tenure.vault.inbox import Entry, inbox_path, parse_inbox, render_entry, wit
 from tenure.vault.instructions import L0, l0_tokens, with_more_critical
 from tenure.vault.lessons import load_lessons, sweep
 from tenure.vault.project import Project
-from tenure.vault.rules import Rule, critical_rules
+from tenure.vault.rules import Rule, as_critical, critical_rules
 from tenure.vault.triggers import Trigger, page_of, parse_triggers, routing_path, with_trigger, without_load
 
 
@@ -54,6 +54,15 @@ class Ledger:
             self.change.write(path, text)
         return removed
 
+    def reach(self, rule: Rule) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """The keywords and the paths that load it."""
+        triggers = self.lessons.triggers_by_page().get(rule.path, [])
+        return tuple(word for t in triggers for word in t.keywords), tuple(glob for t in triggers for glob in t.paths)
+
+    def retrigger(self, rule: Rule, keywords: tuple[str, ...], paths: tuple[str, ...]) -> None:
+        self.remove_triggers(rule.path)
+        self.add_trigger(Trigger(rule.tag, tuple(dict.fromkeys(keywords)), tuple(dict.fromkeys(paths)), (rule.path,)))
+
     def record(self, path: str, heading: str, *lines: str) -> None:
         """Add bullets under a rule's Evidence or History."""
         text = self.change.read(path)
@@ -72,7 +81,7 @@ class Ledger:
     def set_critical(self, tag: str, text: str | None) -> None:
         """Write a rule under Critical Rules, or with None take it out."""
         whole = self.change.read(L0)
-        written = [f"- [{tag}] {as_prose(text)}"] if text else []
+        written = [f"- [{tag}] {as_critical(text)}"] if text else []
         old = next((rule for rule in critical_rules(L0, whole) if rule.tag == tag), None)
         if old and old.lines:
             rows = whole.split("\n")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from tenure.errors import TenureError, WrongCall
 from tenure.lessons.alike import same_rule, wording
 from tenure.lessons.ledger import Ledger, keeping
-from tenure.lessons.revoke import retire
+from tenure.lessons.revoke import bring_back, retire
 from tenure.text.clock import today
 from tenure.text.languages import is_common
 from tenure.text.markdown import as_prose, inert, plain
@@ -18,23 +18,8 @@ from tenure.vault.project import Project
 from tenure.vault.rules import Rule
 from tenure.vault.triggers import Trigger
 
-FILLER = {
-    "use",
-    "set",
-    "always",
-    "run",
-    "make",
-    "sure",
-    "before",
-    "instead",
-    "only",
-    "must",
-    "t",
-    "don",
-    "используй",
-    "использовать",
-    "всегда",
-}
+_FILLER = "use set always run make sure before instead only must t don используй использовать всегда"
+FILLER = set(_FILLER.split())
 
 
 @dataclass(frozen=True)
@@ -60,15 +45,39 @@ def promote(
         if not do and len({tuple(wording(entry.do)) for entry in entries}) > 1:
             raise WrongCall("Several drafts need one wording. Give it with --do.")
         entries[0] = replace(entries[0], keywords=entries[0].keywords + keywords)
-        worded = replace(entries[0], do=do or entries[0].do)
-        for rule in (rule for rule in ledger.rules.revoked if not rule.merged_into and same_rule(worded, rule)):
-            raise TenureError(
-                "revoked", f"That is [{rule.tag}], which was revoked. If the user wants it: tenure restore {rule.tag}"
-            )
-        if known := next((rule for rule in ledger.rules.active if same_rule(worded, rule)), None):
-            add_evidence(ledger, known, entries)
-            return Learned(ids[0], "known", known.tag, known.path, [f"That is already [{known.tag}]."]), ledger.warnings
-        return make_rule(ledger, entries, worded.do, replaces), ledger.warnings
+        return establish(ledger, entries, do or entries[0].do, replaces), ledger.warnings
+
+
+def establish(ledger: Ledger, entries: list[Entry], do: str, replaces: str | None) -> Learned:
+    """Have a rule with these words, be it new, known or once replaced, and revoke the one that it reverses."""
+    old = ledger.rules.find(replaces) if replaces else None
+    if old and ledger.rules.is_core(old):
+        way_out = f"Ask the user to run /revoke {old.tag}, then repeat this without --replaces."
+        raise TenureError("needs-consent", f"[{old.tag}] is core, and only the user can revoke it. {way_out}")
+    others = [rule for rule in ledger.rules.active + ledger.rules.revoked if rule != old and not rule.merged_into]
+    known = next((rule for rule in others if same_rule(replace(entries[0], do=do), rule)), None)
+    if old:  # the tasks that needed the old rule need the new one
+        keywords, paths = ledger.reach(old)
+        entries = [
+            replace(entries[0], keywords=entries[0].cues + keywords, paths=entries[0].paths + paths),
+            *entries[1:],
+        ]
+    if not known:
+        learned = make_rule(ledger, entries, do)
+    elif known not in ledger.rules.revoked:
+        add_evidence(ledger, known, entries)
+        learned = Learned(entries[0].id, "known", known.tag, known.path, [f"That is already [{known.tag}]."])
+    elif old and f"[{old.tag}]" in known.reason:  # a reversal, reversed
+        path = bring_back(ledger, known)
+        ledger.remove_drafts({entry.id for entry in entries})
+        learned = Learned(entries[0].id, "promoted", known.tag, path, [f"📚 Promoted: [{known.tag}] → {path}"])
+    else:
+        message = f"That is [{known.tag}], which was revoked. If the user wants it back: tenure restore {known.tag}"
+        raise TenureError("revoked", message, known.path)
+    if old:
+        retire(ledger, old, f"replaced by [{learned.tag}]")
+        learned.said.append(f"Revoked [{old.tag}], which it replaces.")
+    return learned
 
 
 def find_draft(ledger: Ledger, given: str) -> Entry:
@@ -78,7 +87,7 @@ def find_draft(ledger: Ledger, given: str) -> Entry:
     raise TenureError("no-draft", f"There is no draft {given}; it may have expired. See: tenure inbox")
 
 
-def make_rule(ledger: Ledger, entries: list[Entry], do: str, replaces: str | None = None) -> Learned:
+def make_rule(ledger: Ledger, entries: list[Entry], do: str) -> Learned:
     first, change = entries[0], ledger.change
     folder, kind = ("references", "reference") if all(entry.kind == "api" for entry in entries) else ("rules", "rule")
     taken = {rule.tag for rule in ledger.rules.pages + ledger.rules.critical + ledger.rules.revoked}
@@ -87,14 +96,6 @@ def make_rule(ledger: Ledger, entries: list[Entry], do: str, replaces: str | Non
         return ledger.project.main.page(f"{folder}/{tag.lower()}.md")
 
     tag = unused(_tag(first.topic, do), lambda tag: tag in taken or change.exists(page(tag)))
-    said = []
-    if replaces:
-        old = ledger.rules.find(replaces)
-        if ledger.rules.is_core(old):
-            way_out = f"Ask the user to run /revoke {old.tag}, then repeat this without --replaces."
-            raise TenureError("needs-consent", f"[{old.tag}] is core, and only the user can revoke it. {way_out}")
-        retire(ledger, old, f"replaced by [{tag}]")
-        said.append(f"Revoked [{old.tag}], which it replaces.")
     checks = [check.fields() for check in dict.fromkeys(check for entry in entries for check in entry.checks)]
     fields = {"type": kind, "tag": tag, "status": "validated", "promoted": today(), "topic": first.topic}
     change.write(page(tag), frontmatter.set_fields(rule_text(tag, do), **fields, checks=checks or None))
@@ -104,7 +105,7 @@ def make_rule(ledger: Ledger, entries: list[Entry], do: str, replaces: str | Non
     ledger.add_trigger(Trigger(tag, tuple(dict.fromkeys(keywords)), paths, (page(tag),)))
     ledger.remove_drafts({entry.id for entry in entries})
     ledger.log("promote", f"[{tag}] {page(tag)}", *(_evidence(entry, "") for entry in entries))
-    return Learned(first.id, "promoted", tag, page(tag), [f"📚 Promoted: [{tag}] → {page(tag)}", *said])
+    return Learned(first.id, "promoted", tag, page(tag), [f"📚 Promoted: [{tag}] → {page(tag)}"])
 
 
 def add_evidence(ledger: Ledger, rule: Rule, entries: list[Entry]) -> None:
@@ -112,6 +113,12 @@ def add_evidence(ledger: Ledger, rule: Rule, entries: list[Entry]) -> None:
     lines = [_evidence(entry, rule.text) for entry in entries]
     if rule.lines is None:
         ledger.record(rule.path, "Evidence", *lines)
+        # Having to learn it again suggests that it was not reaching this task.
+        had = ledger.reach(rule)
+        keywords = tuple(dict.fromkeys([*had[0], *(word for entry in entries for word in entry.keywords)]))
+        paths = tuple(dict.fromkeys([*had[1], *(glob for entry in entries for glob in entry.paths)]))
+        if set(keywords + paths) - set(had[0] + had[1]):
+            ledger.retrigger(rule, keywords, paths)
     ledger.log("evidence", f"^{entries[0].id} [{rule.tag}]", *lines)
     ledger.remove_drafts({entry.id for entry in entries})
 

@@ -4,10 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from tenure.lessons.alike import opposed
 from tenure.routing import globs
 from tenure.text.clock import days_before, today
-from tenure.text.languages import likeness, subject
+from tenure.text.languages import likeness, opposed, subject
 from tenure.text.tokens import counted, tokens
 from tenure.vault import usage
 from tenure.vault.git import tracked_files

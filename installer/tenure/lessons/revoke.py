@@ -6,6 +6,7 @@ from collections.abc import Callable
 from tenure.errors import TenureError
 from tenure.lessons.ledger import Ledger, keeping
 from tenure.text.clock import today
+from tenure.text.markdown import headings
 from tenure.text.slug import unused
 from tenure.vault import blocks, files, frontmatter, yamltext
 from tenure.vault.catalogue import load_catalogue
@@ -15,7 +16,7 @@ from tenure.vault.rules import Rule, as_tag, load_rules, revoked_folder
 from tenure.vault.triggers import Trigger
 
 Consent = Callable[[str], None]  # raises unless the user agrees
-OURS = ("revoked", "reason", "merged_into", "was", "triggers", "excerpt")
+OURS = ("revoked", "reason", "merged_into", "was", "triggers", "excerpt", "under")
 
 
 def ask_if_core(project: Project, tags: list[str], verb: str, consent: Consent) -> None:
@@ -50,6 +51,7 @@ def retire(ledger: Ledger, rule: Rule, reason: str, merged_into: str | None = No
     else:
         fields |= {"type": "rule", "tag": rule.tag, "excerpt": "heading" if text.startswith("#") else "bullet"}
         rows = change.read(rule.path).split("\n")
+        fields["under"] = next((h.text for h in reversed(headings("\n".join(rows[: rule.lines.start])))), None)
         change.write(rule.path, "\n".join(rows[: rule.lines.start] + (rows[rule.lines.stop :] or [""])))
         text = re.sub(r"^(?:[-*+]|\d+\.) +", "# ", text)
     ledger.set_critical(rule.tag, None)
@@ -63,31 +65,43 @@ def retire(ledger: Ledger, rule: Rule, reason: str, merged_into: str | None = No
 def restore(project: Project, given: str) -> tuple[str, str]:
     """The tag and its page. A rule that was core comes back as validated: core needs the user's yes again."""
     with keeping(project, "restore") as ledger:
-        change, tag = ledger.change, as_tag(given)
+        tag = as_tag(given)
         rule = next((rule for rule in ledger.rules.revoked if rule.tag == tag), None)
         if not rule:
             raise TenureError("no-rule", f"[{tag}] is not among the revoked rules. See: {revoked_folder(project)}/")
-        text = change.read(rule.path)
-        kept = frontmatter.parse(text)
-        path = join(kept.get("was"))
-        if not files.is_page(project, path):
-            path = project.main.page(f"rules/{tag.lower()}.md")
-        if kept.get("excerpt") and kept.get("was") != L0:
-            page = change.read(path)
-            change.write(
-                path, page + blocks.glue(page) + ("-" + kept.body[1:] if kept.get("excerpt") == "bullet" else kept.body)
-            )
-        else:
-            if change.exists(path) and not any(other.path == path and other.tag == tag for other in ledger.rules.pages):
-                raise TenureError("in-the-way", f"{path} is another page now. Rename it, then restore again.", path)
-            text = frontmatter.set_fields(text, **dict.fromkeys(OURS))
-            change.write(path, frontmatter.set_fields(text, status="validated") if rule.status == "core" else text)
-            ledger.remove_triggers(path)
-            for trigger in _triggers(kept, rule, path):
-                ledger.add_trigger(trigger)
-        change.put(rule.path, None)
-        ledger.log("restore", f"[{tag}] {path}")
-        return tag, path
+        return tag, bring_back(ledger, rule)
+
+
+def bring_back(ledger: Ledger, rule: Rule) -> str:
+    change, text = ledger.change, ledger.change.read(rule.path)
+    kept = frontmatter.parse(text)
+    path = join(rule.was)
+    if not files.is_page(ledger.project, path):
+        path = ledger.project.main.page(f"rules/{rule.tag.lower()}.md")
+    if kept.get("excerpt") and rule.was != L0:
+        lines = "-" + kept.body[1:] if kept.get("excerpt") == "bullet" else kept.body
+        change.write(path, _put_back(change.read(path), kept.get("under"), lines))
+    else:
+        if change.exists(path) and not any((other.path, other.tag) == (path, rule.tag) for other in ledger.rules.pages):
+            raise TenureError("in-the-way", f"{path} is another page now. Rename it, then restore again.", path)
+        text = frontmatter.set_fields(text, **dict.fromkeys(OURS))
+        change.write(path, frontmatter.set_fields(text, status="validated") if rule.status == "core" else text)
+        ledger.remove_triggers(path)
+        for trigger in _triggers(kept, rule, path):
+            ledger.add_trigger(trigger)
+    change.put(rule.path, None)
+    ledger.log("restore", f"[{rule.tag}] {path}")
+    return path
+
+
+def _put_back(page: str, under: str, excerpt: str) -> str:
+    """After the text of the heading that it stood under, or else at the end."""
+    rows, outline = page.split("\n"), headings(page)
+    place = next((n for n, heading in enumerate(outline[:-1]) if heading.text == under), None)
+    if place is None:
+        return page + blocks.glue(page) + excerpt
+    end = max(n + 1 for n in range(outline[place + 1].line) if rows[n].strip())
+    return "\n".join([*rows[:end], *[""] * excerpt.startswith("#"), excerpt.rstrip("\n"), *rows[end:]])
 
 
 def _triggers(kept: frontmatter.Document, rule: Rule, path: str) -> list[Trigger]:

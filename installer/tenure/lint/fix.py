@@ -1,5 +1,9 @@
 """`lint --fix`: repairs that are pure bookkeeping."""
 
+import re
+from contextlib import suppress
+
+from tenure.errors import TenureError
 from tenure.lint.lessons import stale_triggers
 from tenure.vault import files, indexes
 from tenure.vault.catalogue import load_catalogue
@@ -8,7 +12,10 @@ from tenure.vault.inbox import inbox_path
 from tenure.vault.lessons import load_lessons, sweep
 from tenure.vault.page import marker_line
 from tenure.vault.project import Project, Vault
+from tenure.vault.rules import know_how_files
 from tenure.vault.triggers import routing_path, without_trigger
+
+RECORD = re.compile(r"[<=>|]{7}|- \d{4}-\d\d-\d\d |## (?:Evidence|History)$|promoted: |$")
 
 
 def fix(project: Project, vaults: tuple[Vault, ...]) -> list[str]:
@@ -31,10 +38,29 @@ def fix(project: Project, vaults: tuple[Vault, ...]) -> list[str]:
 def _clear_lessons(change: Change) -> None:
     project = change.project
     keep_both_sides(change, inbox_path(project))
+    for path in know_how_files(project):
+        with suppress(TenureError):
+            _join_evidence(change, path)
     lessons = load_lessons(project, change.read)
     sweep(change, lessons)
     for trigger in reversed(stale_triggers(lessons)):
         change.write(routing_path(project), without_trigger(change.read(routing_path(project)), trigger))
+
+
+def _join_evidence(change: Change, path: str) -> None:
+    """Two branches met the same lesson. Where they differ in more than its records, a person must decide."""
+    text = change.read(path)
+    disputed = "".join(re.findall(r"(?ms)^<{7}.*?^>{7}", text)).split("\n") if marker_line(text) else []
+    if disputed and all(RECORD.match(line) for line in disputed):
+        keep_both_sides(change, path)
+        seen: set[str] = set()
+        kept = []
+        for line in change.read(path).split("\n"):
+            key = "promoted" if line.startswith("promoted:") else line
+            if not (line and line in disputed and key in seen):
+                kept.append(line)
+            seen.add(key)
+        change.write(path, "\n".join(kept))
 
 
 def keep_both_sides(change: Change, path: str) -> None:

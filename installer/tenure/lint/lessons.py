@@ -6,7 +6,8 @@ from tenure.errors import TenureError
 from tenure.lint.finding import Finding, error, warning
 from tenure.lint.pages import FIX
 from tenure.routing.patterns import example_fault, fault
-from tenure.text.tokens import tokens
+from tenure.text.markdown import from_prose
+from tenure.text.tokens import one_line, tokens
 from tenure.vault import local
 from tenure.vault.inbox import inbox_path
 from tenure.vault.instructions import L0, l0_tokens
@@ -69,6 +70,18 @@ def _rules(lessons: Lessons) -> Iterator[Finding]:
                 message = f"[{rule.tag}] is also at {other.path}:{other.line}. Give one of them another tag."
                 yield error("duplicate-tag", rule.path, rule.line, message)
     revoked = {rule.tag: rule.path for rule in book.revoked}
+    worded = {rule.tag: from_prose(one_line(rule.text)) for rule in book.pages}
+    for rule in book.critical:
+        if rule.tag in revoked:
+            yield warning(
+                "duplicate-tag",
+                L0,
+                rule.line,
+                f"[{rule.tag}] is revoked, but every chat still loads it. Delete this line.",
+            )
+        elif worded.get(rule.tag, rule.text) != rule.text:
+            message = f"[{rule.tag}] reads otherwise on its page. To load that wording, run: tenure core {rule.tag}"
+            yield warning("duplicate-tag", L0, rule.line, message)
     cache = str(lessons.project.root / SOUND)
     known: set[str] = local.load(cache) or set()
     sound = set(known)

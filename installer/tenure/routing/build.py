@@ -9,7 +9,7 @@ from tenure.errors import TenureError
 from tenure.routing import phrases
 from tenure.routing.globs import needle
 from tenure.routing.patterns import needles
-from tenure.text.languages import is_common, likeness, subject
+from tenure.text.languages import is_common
 from tenure.text.markdown import plain
 from tenure.text.tokens import one_line, tokens
 from tenure.text.words import stems, words
@@ -49,9 +49,8 @@ def routes(root: str) -> dict[str, Any]:
     for path, triggers in by_page.items():
         if item := _page_item(lessons, path, rules.get(path, [])):
             routed.append((item, {k for t in triggers for k in t.keywords}, {g for t in triggers for g in t.paths}))
-    revoked = [subject(rule.text) for rule in lessons.rules.revoked if not rule.merged_into]
     for entry in lessons.drafts + lessons.expired:
-        if not any(likeness(subject(entry.do), other) > 0.6 for other in revoked):
+        if not lessons.rules.revoked_like(entry.do):
             item = {
                 "path": inbox_path(project),
                 "draft": entry.id,
@@ -60,6 +59,7 @@ def routes(root: str) -> dict[str, Any]:
                 "chat": entry.chat,
             }
             routed.append((item, set(entry.cues), set(entry.paths)))
+    every_check = checks(lessons)
     return {
         "watched": watched + elsewhere,
         "stamps": stamps,
@@ -81,7 +81,8 @@ def routes(root: str) -> dict[str, Any]:
         "globs": [
             (needle(glob), glob, number) for number, (_, _, globs) in enumerate(routed) for glob in sorted(globs)
         ],
-        "checks": checks(lessons),
+        "checks": [check for check in every_check if check[1] is not None],
+        "invalid_checks": [check[4] for check in every_check if check[1] is None],
         "problems": [problem.message for problem in lessons.problems if problem.code != "bad-entry"],
     }
 
@@ -98,10 +99,10 @@ def checks(lessons: Lessons) -> list[tuple[Any, ...]]:
     for rule in lessons.rules.active:
         for check in rule.checks:
             for for_command, pattern in ((False, check.forbid), (True, check.forbid_command)):
-                if pattern and (required := needles(pattern)) is not None:
+                if pattern:
                     core = lessons.rules.is_core(rule)
                     found.append(
-                        (for_command, required, pattern, check.paths, rule.tag, core, one_line(rule.text, 600))
+                        (for_command, needles(pattern), pattern, check.paths, rule.tag, core, one_line(rule.text, 600))
                     )
     return found
 

@@ -26,7 +26,7 @@ class Checker:
         self.skipped: dict[str, str] = {}  # pattern → tag
 
     def edit(self, path: str, before: str, after: str) -> list[Breach]:
-        """Only what is added counts: a line that was there, or a breach that was only moved or reworded, does not."""
+        """Only what is added counts: not a line that was there, nor an old breach whose line changed around it."""
         old: dict[str, int] = {}
         for line in before.splitlines():
             old[line] = old.get(line, 0) + 1
@@ -48,26 +48,30 @@ class Checker:
             if paths and not for_command and not any(globs.matches(glob, path) for glob in paths):
                 continue
             try:
-                now = self._lines(pattern, added, tag if self.core_may_opt_out or not core else "")
-                was = len(self._lines(pattern, removed, tag)) if now and removed else 0
+                now = self._matches(pattern, added, tag if self.core_may_opt_out or not core else "")
+                was = [text for _, text in self._matches(pattern, removed, tag)] if now and removed else []
             except TooSlow:
                 self.skipped[pattern] = tag
                 continue
-            breaches += [(tag, core, rule, line) for line in dict.fromkeys(now[was:])]
+            for line, text in now:
+                if text in was:
+                    was.remove(text)
+                elif breaches[-1:] != [breach := (tag, core, rule, line)]:
+                    breaches.append(breach)
         return breaches
 
-    def _lines(self, pattern: str, text: str, opt_out: str) -> list[int]:
+    def _matches(self, pattern: str, text: str, opt_out: str) -> list[tuple[int, str]]:
         lines, found, number, position = text.split("\n"), [], 0, 0
-        for start in find_all(pattern, text, min(self.each, self.deadline - time.monotonic())):
+        for start, matched in find_all(pattern, text, min(self.each, self.deadline - time.monotonic())):
             number += text.count("\n", position, start)
             position = start
             if lines[number] and not (opt_out and _names(lines[number], opt_out)):
-                found.append(number + 1)
+                found.append((number + 1, matched.strip()))
         return found
 
 
-def find_all(pattern: str, text: str, seconds: float) -> list[int]:
-    """Where each match starts. The limit is on processor time, so a busy machine does not make a pattern slow."""
+def find_all(pattern: str, text: str, seconds: float) -> list[tuple[int, str]]:
+    """Each match, with its start. The limit is on processor time, so a busy machine does not make a pattern slow."""
     import _signal  # type: ignore[import-not-found]  # `signal` would bring in more than the rest of the hook
     import re
 
@@ -81,7 +85,7 @@ def find_all(pattern: str, text: str, seconds: float) -> list[int]:
         _signal.signal(_signal.SIGVTALRM, give_up)
         _signal.setitimer(_signal.ITIMER_VIRTUAL, seconds)
     try:
-        return [match.start() for match in re.finditer(pattern, text, re.M)]
+        return [(match.start(), match[0]) for match in re.finditer(pattern, text, re.M)]
     finally:
         if timed:
             _signal.setitimer(_signal.ITIMER_VIRTUAL, 0)

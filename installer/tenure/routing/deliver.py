@@ -34,7 +34,8 @@ def deliver(
         usage.claim(f"{marks}/prompted")  # so that `status` can tell of a chat that was given nothing
 
     def mark(item: route.Item) -> str:
-        return f"{marks}/given-{usage.key_of((reader or '') + _name(item))}"
+        """Its text is part of it, so that a rule that was reworded is given again."""
+        return f"{marks}/given-{usage.key_of((reader or '') + _name(item) + item.get('text', ''))}"
 
     wanted = [item for item in items if not item.get("in_l0") and (reader is None or not os.path.exists(mark(item)))]
     fitting = route.within_budget(wanted, table["budget"])

@@ -1,5 +1,6 @@
 """Which language a text is in, and the words that say nothing of its subject."""
 
+import re
 from collections import Counter
 
 from tenure.text.words import is_cjk, stem, words
@@ -32,6 +33,7 @@ NAMES = {
     "pt": "Portuguese", "nl": "Dutch", "sv": "Swedish", "tr": "Turkish", "zh": "Chinese", "ja": "Japanese",
     "ko": "Korean", "uk": "Ukrainian", "pl": "Polish",
 }  # fmt: skip
+NEGATIONS = {"not", "no", "never", "don", "dont", "avoid", "stop", "не", "нельзя", "никогда", "избегай", "不", "别"}
 _SPEAKERS = {word: [code for code in COMMON if word in COMMON[code]] for listed in COMMON.values() for word in listed}
 
 
@@ -57,6 +59,19 @@ def subject(text: str) -> set[str]:
 
 def likeness(one: set[str], other: set[str]) -> float:
     return 2 * len(one & other) / (len(one) + len(other)) if one and other else 0.0
+
+
+def opposed(one: str, other: str) -> bool:
+    """For texts that are alike: one forbids what the other asks, or they rank the same two things each its own way."""
+    if NEGATIONS.isdisjoint(words(one)) != NEGATIONS.isdisjoint(words(other)):
+        return True
+    sides = [
+        re.split(r"(?i)instead of|rather than|, not |, never |вместо|, а не ", text, maxsplit=1)
+        for text in (one, other)
+    ]
+    if len(sides[0]) == len(sides[1]) == 2:
+        return bool(subject(sides[0][0]) & subject(sides[1][1]) and subject(sides[0][1]) & subject(sides[1][0]))
+    return False
 
 
 def language_code(given: str) -> str:

@@ -5,7 +5,7 @@ import re
 MASK = "[REDACTED]"
 _NAME = (
     r"password|passwd|passphrase|pwd|secret(?:[_-]?(?:access[_-]?)?key)?|token"
-    r"|(?:api|access|private|account)[_ -]?key|пароль|токен"
+    r"|(?:api|access|private|account)[_ -]?key|пароль|токен|密码|密钥"
 )
 # Each pattern's last group is the secret itself.
 PATTERNS = {
@@ -17,7 +17,9 @@ PATTERNS = {
     "token": r"(?<![\w-])(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,})",
     "credential": r"\b(?:Bearer|Authorization: (?:Basic|Token)) +((?=\S{0,200}[\d=])[\w.~+/=-]{12,})",
     "password in a URL": r"://[^\s:/@]{0,100}:([^\s/]{1,200})@",
-    "password": rf"(?i)(?:(?:{_NAME})[\"'*`]{{0,3}} ?(?::=|=>|[:=]|\bis\b|—)\** *|--(?:password|token|api-key) +)"
+    "password in a command": r"(?:\bmysql\w*\b[^\n]{0,100}? -p|\bsshpass -p ?|\bcurl\b[^\n]{0,200}? (?:-u|--user) [^\s:]{1,50}:)(\S{4,})",
+    "password in a sentence": r"(?i:password|пароль) (?:\w{1,20} ){0,3}((?=\S{0,40}\d)(?=\S{0,40}[a-z])(?=\S{0,40}[A-Z])\S{8,})",
+    "password": rf"(?i)(?:(?:{_NAME})[\"'*`]{{0,3}} ?(?::=|=>|[:=：]|\bis\b|—)\** *|--(?:password|token|api-key) +)"
     r"(\"[^\"\n]{4,200}\"|'[^'\n]{4,200}'|`[^`\n]{4,200}`|[^\s\"'`,;&]{4,})",
 }
 PLACEHOLDER = re.compile(
@@ -68,7 +70,11 @@ def _is_value(lead: str, value: str, quoted: bool) -> bool:
         return False
     if re.fullmatch(r"[A-Z]+(?:_[A-Z]+)+", value):
         return False
-    if lead.startswith(("://", "--")) or lead.endswith("=") or (quoted and " is " not in lead):
+    if (
+        lead.startswith(("://", "--", "mysql", "sshpass", "curl"))
+        or lead.endswith("=")
+        or (quoted and " is " not in lead)
+    ):
         return True
     word = re.fullmatch(r"[^\W\d]+(?:-[^\W\d]+)*", value) and value[1:].islower()
     return not word or (lead.startswith(("passw", "пароль")) and ":" in lead and len(value) > 9)

@@ -1,10 +1,11 @@
 """Drafts, rules and triggers as they stand together."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tenure.errors import TenureError
 from tenure.text.clock import days_before, today
+from tenure.text.secrets import redact
 from tenure.vault.change import Change
 from tenure.vault.inbox import Entry, departed, inbox_path, parse_inbox, without_entries
 from tenure.vault.project import Project
@@ -50,6 +51,7 @@ def load_lessons(project: Project, read: Callable[[str], str] | None = None) -> 
     expired: list[Entry] = []
     revived: list[Entry] = []
     for entry in entries:
+        entry = replace(entry, what=redact(entry.what)[0], do=redact(entry.do)[0])  # a person may have typed it
         (revived if entry.id in gone else expired if "" < entry.date <= oldest else drafts).append(entry)
         gone.add(entry.id)
     return Lessons(project, rules, drafts, expired, revived, triggers, [*filter(None, [typo]), *problems, *unreadable])

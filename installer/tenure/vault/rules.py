@@ -8,6 +8,7 @@ from typing import Any
 
 from tenure.errors import TenureError
 from tenure.text.dates import parse_date
+from tenure.text.languages import likeness, opposed, subject
 from tenure.text.markdown import from_prose, headings, without_fences
 from tenure.text.tokens import one_line
 from tenure.vault import blocks, files, frontmatter, yamltext
@@ -80,6 +81,11 @@ class Rulebook:
 
     def is_core(self, rule: Rule) -> bool:
         return rule.status == "core" or self.in_l0(rule.tag)
+
+    def revoked_like(self, text: str) -> Rule | None:
+        """The revoked rule that a lesson only rewords."""
+        revoked = (rule for rule in self.revoked if not rule.merged_into and not opposed(text, rule.text))
+        return next((rule for rule in revoked if likeness(subject(text), subject(rule.text)) > 0.6), None)
 
     def find(self, given: str) -> Rule:
         tag = as_tag(given)
@@ -176,6 +182,11 @@ def checks_of(value: Any) -> tuple[Check, ...]:
         }
         checks.append(Check(**said, paths=tuple(yamltext.strings(fields.get("paths") or fields.get("path")))))
     return tuple(checks)
+
+
+def as_critical(text: str) -> str:
+    """On one line, and unable to end our block. Nothing else is escaped: the agent reads L0 as it stands."""
+    return one_line(text).replace("<!--", "<\\!--")
 
 
 def critical_rules(path: str, text: str) -> list[Rule]:
