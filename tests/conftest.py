@@ -56,19 +56,29 @@ def _initialised(tmp_path_factory):
     return first
 
 
+@pytest.fixture(scope="session")
+def _merged(tmp_path_factory, _initialised):
+    first = like(_initialised, new_user(tmp_path_factory.mktemp("merged").resolve()))
+    first.write("raw/2026-03-01--kickoff.md", KICKOFF)
+    first.ingest()
+    return first
+
+
+def like(original, user):
+    shutil.copytree(original.root, user.root, dirs_exist_ok=True)
+    shutil.copytree(original.env["HOME"], user.env["HOME"], dirs_exist_ok=True)
+    return user
+
+
 @pytest.fixture
 def user(newcomer, _initialised):
-    shutil.copytree(_initialised.root, newcomer.root, dirs_exist_ok=True)
-    shutil.copytree(_initialised.env["HOME"], newcomer.env["HOME"], dirs_exist_ok=True)
-    return newcomer
+    return like(_initialised, newcomer)
 
 
 @pytest.fixture
-def merged(user):
+def merged(newcomer, _merged):
     """A vault with one source merged into wiki/concepts/retry-policy.md."""
-    user.write("raw/2026-03-01--kickoff.md", KICKOFF)
-    user.ingest()
-    return user
+    return like(_merged, newcomer)
 
 
 @pytest.fixture

@@ -35,7 +35,7 @@ def test_an_ambiguous_date_is_not_guessed(user):
     assert user.json("add", "a.md", "--date", "2019-04-07")["filed"] == ["raw/2019-04-07--a.md"]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1251"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1251", "koi8-r", "cp866"])
 def test_other_encodings_give_the_clean_files_result(user, encoding):
     data = RUSSIAN.replace("\n", "\r\n").encode(encoding)
     user.write("a.md", data)
@@ -80,3 +80,21 @@ def test_a_large_import_shows_progress_and_resumes(user):
     done = user.json("add", "docs")
     assert len(done["known"]) >= 25 and len(done["known"]) + len(done["filed"]) == 500
     assert len(list(user.root.glob("raw/*.md"))) == 500 and user.findings() == []
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("我们决定使用队列来处理重试", "gbk"),
+        ("Αποφασίσαμε να χρησιμοποιήσουμε ουρά", "cp1253"),
+        ("Użyliśmy kolejki, błąd był mały", "cp1250"),
+    ],
+)
+def test_an_encoding_that_we_do_not_know_is_refused(user, text, encoding):
+    assert "Save it as UTF-8" in user.refused("add", user.write("a.txt", text.encode(encoding)))
+
+
+def test_adding_the_original_again_puts_a_missing_raw_file_back(user):
+    (raw,) = user.json("add", user.write("a.md", KICKOFF))["filed"]
+    (user.root / raw).unlink()
+    assert user.json("add", "a.md")["filed"] == [raw] and user.findings() == []

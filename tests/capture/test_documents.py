@@ -92,3 +92,18 @@ def test_a_secret_is_warned_of_and_purge_leaves_no_copy(merged):
     assert "nothing to undo" in merged.refused("undo") and "not a source" in merged.refused(
         "purge", "AGENTS.md", "--yes"
     )
+
+
+def test_zoom_names_and_rolling_captions(user):
+    def text_of(*cues):
+        (raw,) = user.json("add", user.write("a.vtt", "".join(f"0:0:5.0 --> 0:0:6.120\n{cue}\n\n" for cue in cues)))[
+            "filed"
+        ]
+        return user.read(raw)
+
+    names = ["Anna Lee", "bob smith", "Carl | Acme", "Dana (she/her)", "+1 555 0100", "张伟"]
+    assert text_of(*(f"{name}: Yes." for name in names)) == "\n".join(f"**{name}:** Yes.\n" for name in names)
+    assert (
+        text_of("hello<00:00:01.000><c> all</c>", "hello all", "hello all\nNote: bye", "Note: bye")
+        == "hello all Note: bye\n"
+    )

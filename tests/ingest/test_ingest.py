@@ -67,6 +67,12 @@ MISDEEDS = {
     "duplicates a page": ('merge("retry_policy")', "already goes by"),
     "breaks the header": ('merge(); edit("title: ", "title: a: ")', "not valid YAML"),
     "writes binary": ('merge(); Path("wiki/concepts/x.md").write_bytes(bytes(range(256)))', "not text"),
+    "drops a word without citing": (
+        'edit("three times, then page someone.\\n", "times, then page someone.\\n"); merge("other")',
+        "does not cite this source",
+    ),
+    "drops a field": ('merge(); edit("title: Retry policy\\n", "")', "`title` was deleted"),
+    "quotes outside a list": (f"""merge(); append("{PAGE}", '\\n[[overview]] "made up"\\n')""", "write a citation as"),
     "does nothing": ("pass", "card is untouched"),
     "crashes": ('merge(); sys.exit("out of memory")', "out of memory"),
 }
@@ -198,3 +204,22 @@ def test_undo_reverts_a_whole_run_and_logs_itself(user):
 def test_undo_never_discards_a_later_edit(merged):
     merged.edit(PAGE, "## Citations", "My own note.\n\n## Citations")
     assert PAGE in merged.refused("undo")
+
+
+def test_quotes_may_hold_links_but_may_not_cut_a_number(user):
+    user.write("raw/a.md", "The [[Other Note|other]] says R&amp;D gets 1500 requests.\n")
+    assert (
+        "not in the source"
+        in user.ingest('merge(quote="500 requests"); edit("[[Other Note|other]]", "")', status=1)["failed"][0]["reason"]
+    )
+    second = """append("wiki/concepts/retry-policy.md", f'- [[sources/a]] "{source.read_text().strip()}"')"""
+    script = f'merge(quote="The other says R&D"); edit("[[Other Note|other]]", "other"); {second}'
+    assert user.ingest(script)["merged"] and user.findings() == []
+
+
+def test_a_persons_note_on_a_filed_card_outlives_the_merge(user):
+    user.run("add", user.write("a.md", KICKOFF + "\n## Part\nText.\n"))
+    card = "wiki/sources/2026-03-01--a.md"
+    user.write(card, user.read(card) + "\nAsk finance about this.\n")
+    user.ingest('card.write_text("# Kickoff\\n\\nA summary.\\n")')
+    assert user.read(card).endswith("---\n# Kickoff\n\nA summary.\n\nAsk finance about this.\n")

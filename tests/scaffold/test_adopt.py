@@ -97,3 +97,23 @@ def test_the_public_vaults_are_adopted_with_no_page_changed(newcomer, shared):
         newcomer.run("init")
         assert before.items() <= newcomer.files().items() and newcomer.found(query)
         assert [finding for finding in newcomer.findings() if finding[0] != "orphan"] == broken
+
+
+def test_a_flat_obsidian_vault_is_writable_and_a_card_may_link_its_source(newcomer):
+    for path in (".obsidian/app.json", "Kafka.md", "Redis.md", "Nginx.md", "raw/old one.md"):
+        newcomer.write(path, "Words.\n")
+    newcomer.write("sources/talk.md", "From [the talk](../raw/old%20one.md).\n")
+    newcomer.write("raw/new.md", KICKOFF)
+    newcomer.run("init")
+    cited = """append(card, "On [[Kafka]]."); append("Kafka.md", 'More.\\n- [[sources/new]] "we retry"')"""
+    assert "not yours" in newcomer.ingest(cited + '; append("AGENTS.md", "x")', status=1)["failed"][0]["reason"]
+    done = newcomer.ingest(cited)
+    assert (done["merged"], done["updated"]) == (["raw/new.md"], ["Kafka.md"])
+
+
+def test_a_wiki_folder_that_is_a_symlink_inside_the_project_works(newcomer):
+    (newcomer.root / "real").mkdir()
+    (newcomer.root / "wiki").symlink_to("real")
+    newcomer.run("init")
+    newcomer.write("raw/a.md", KICKOFF)
+    assert newcomer.ingest('merge(folder="real/concepts")')["merged"] and newcomer.findings() == []

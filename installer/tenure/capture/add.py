@@ -60,10 +60,11 @@ def _file(filing: Filing, document: Document, day: str) -> Filed:
     elif dropped:
         card = filing.catalogue.cards.get(inside)
         return Filed(inside, card.path, True) if card else filing.card(inside, change.read(inside), "add")
-    if known := filing.known(document.text):
-        return known
-    for name, data in document.assets.items():
+    known = filing.known(document.text)
+    for name, data in document.assets.items() if not known or not known.known else ():
         change.put(join(vault.raw, name), data)
+    if known:
+        return known
     name = without_date(file.stem)
     if name.lower() in ("readme", "index"):
         name = f"{file.resolve().parent.name} {name}"

@@ -24,15 +24,20 @@ class Filing:
     def __init__(self, change: Change, vault: Vault) -> None:
         self.change, self.vault = change, vault
         self.catalogue = load_catalogue(change.project)
-        held = self.catalogue.raw_files
         cards = {raw: c for raw, c in self.catalogue.cards.items() if self.catalogue.vault_of(c.path) is vault}
-        self.by_digest = {card.sha256: Filed(raw, card.path, True) for raw, card in cards.items() if raw in held}
+        self.by_digest = {card.sha256: Filed(raw, card.path, True) for raw, card in cards.items()}
         replaced = {card.supersedes for card in cards.values()}
         self.by_origin = {c.origin: raw for raw, c in cards.items() if relative(raw, vault.home) not in replaced}
         self.written: dict[str, str | None] = {}
 
     def known(self, text: str) -> Filed | None:
-        return self.by_digest.get(digest(text))
+        """The source that has this very text. If only its card is here, its file is put back."""
+        found = self.by_digest.get(digest(text))
+        if found and not self.change.exists(found.path):
+            self.change.write(found.path, text)
+            self.change.log(self.vault, "add", f"{found.path}, which was missing")
+            return Filed(found.path, found.card)
+        return found
 
     def save(self, day: str, name: str, text: str, operation: str, origin: str = "", original: str = "") -> Filed:
         stem = unused(f"{day}--{slug(name)}", lambda stem: self._taken(join(self.vault.raw, f"{stem}.md")))

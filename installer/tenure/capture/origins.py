@@ -20,7 +20,7 @@ OUTSIDE = f"{local.STATE}/origins.json"
 
 def origin_of(project: Project, file: Path) -> str:
     folder = hashlib.sha256(bytes(file.resolve().parent)).hexdigest()[:6]
-    return project.name_of(file) or f"outside-{folder}/{file.name}"
+    return (project.name_of(file) or f"outside-{folder}/{file.name}").encode("utf-8", "replace").decode()
 
 
 def outside(project: Project) -> dict[str, str]:

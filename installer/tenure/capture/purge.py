@@ -29,7 +29,7 @@ COPIES = (
 @dataclass(frozen=True)
 class Purged:
     removed: list[str]
-    to_review: list[str]  # pages whose prose came, in part, from the source
+    to_review: list[str]  # pages whose prose drew on the source, and its other versions
 
 
 def purge(project: Project, path: str, consent: Callable[[str], None]) -> Purged:
@@ -77,7 +77,9 @@ def _remove(change: Change, catalogue: Catalogue, raw: str) -> Purged:
         change.put(path, None)
     indexes.refresh(change, after, vault)
     change.log(vault, "purge", raw)
-    return Purged(removed, sorted(texts))
+    origins = {catalogue.pages[card].origin for card in cards} - {""}
+    versions = [other for other, card in after.cards.items() if card.origin in origins]
+    return Purged(removed, sorted([*texts, *versions]))
 
 
 def _own_assets(change: Change, catalogue: Catalogue, raw: str) -> list[str]:

@@ -3,10 +3,24 @@
 import html
 import re
 
-TIMING = re.compile(r"\s*(?:\d+:)?\d{1,2}:\d\d(?:[.,]\d+)?\s*-->")
+TIMING = re.compile(r"\s*(?:\d+:)?\d{1,2}:\d{1,2}(?:[.,]\d+)?\s*-->")
 VOICE = re.compile(r"<v(?:\.[^\s>]*)?\s+([^<>]{1,80})>")
 MARKUP = re.compile(r"</?(?:[biuv]|c|font|lang|ruby|rt)(?:[.\s][^<>]{0,100})?>|<[\d:.]+>|\{\\[^{}]{0,100}\}", re.I)
-NAMED = re.compile(r"(?:\[([^\[\]]{1,40})\]:?|([^\W\d_][\w.'’@()-]*(?:,? [\w.'’@()-]+){0,4}):)\s+(?=\S)")
+NAMED = re.compile(r"(?:\[([^\[\]]{1,40})\]:?\s|([^:：!?]{1,50}?)(?::\s|：))\s*(?=\S)")
+ASIDES = {
+    "note",
+    "example",
+    "question",
+    "answer",
+    "warning",
+    "todo",
+    "music",
+    "applause",
+    "laughter",
+    "например",
+    "вопрос",
+    "итак",
+}
 PARAGRAPH = 1000
 
 
@@ -15,12 +29,15 @@ def as_markdown(text: str) -> str:
     turns: list[tuple[str, list[str]]] = []
     previous: list[str] = []
     length = 0
-    for cue in _cues(text):
+    cues = _cues(text)
+    labelled = sum(bool(NAMED.match(cue[0])) for cue in cues) > max(len(cues) * 0.7, 1)  # as Zoom writes them
+    word_timed = bool(re.search(r"<\d[\d:.]+>", text))
+    for cue in cues:
         # Rolling captions repeat the last line at the top of the next cue.
-        rolling = len(cue) > 1 or len(previous) > 1
+        rolling = word_timed or len(cue) > 1 or len(previous) > 1
         fresh, previous = cue[1:] if rolling and previous[-1:] == cue[:1] else cue, cue
         for line in fresh:
-            for speaker, said in _spoken(line, first=line is cue[0] or line[0] in "-<"):
+            for speaker, said in _spoken(line, line is cue[0] or line[0] in "-<", labelled and line is cue[0]):
                 changes = bool(speaker) and (not turns or speaker != turns[-1][0])
                 if (
                     not turns
@@ -57,21 +74,25 @@ def _only_voices(tag: re.Match[str]) -> str:
     return tag[0] if VOICE.fullmatch(tag[0]) else ""
 
 
-def _spoken(line: str, first: bool) -> list[tuple[str, str]]:
+def _spoken(line: str, first: bool, labelled: bool) -> list[tuple[str, str]]:
     lead, *voiced = VOICE.split(line)
     lead = html.unescape(lead).removeprefix(">> ")
     named = NAMED.match(lead.removeprefix("- "))
     name = named and (named[1] or named[2])
-    # "The plan is: …" has a colon too, but a name is in capitals.
-    if (
-        named
-        and name
-        and (first or name.isupper())
-        and all(not word[0].islower() or len(word) < 4 for word in name.split())
-        and not name.split()[-1][0].islower()
-    ):
+    if named and name and name.lower() not in ASIDES and (labelled or ((first or name.isupper()) and _is_name(name))):
         parts = [(name, named.string[named.end() :])]
     else:
         parts = [("", lead)]
     parts += [(html.unescape(who), html.unescape(said)) for who, said in zip(voiced[::2], voiced[1::2], strict=True)]
     return [(who.strip(), " ".join(said.split())) for who, said in parts if said.strip()]
+
+
+def _is_name(label: str) -> bool:
+    """A sentence can hold a colon too, but a name is short and in capitals."""
+    parts = label.split()
+    return (
+        0 < len(parts) < 6
+        and label[0].isalpha()
+        and not parts[-1][0].islower()
+        and not any(p[0].islower() and p[3:] for p in parts)
+    )

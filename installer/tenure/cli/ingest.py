@@ -131,7 +131,10 @@ def _show_outcome(as_json: bool, outcome: Outcome, advice: list[str]) -> int:
 
 
 def _what_is_left(project: Project, outcome: Outcome) -> list[str]:
-    terminal = f"cd {shlex.quote(str(project.root))} && sh .tenure/run ingest"
+    given = click.get_current_context().params
+    names = {"--vault": "vault_name", "--agent": "agent_name", "--agent-cmd": "agent_cmd", "--model": "model"}
+    same = [part for flag, name in names.items() if given[name] for part in (flag, given[name])]
+    terminal = f"cd {shlex.quote(str(project.root))} && " + shlex.join(["sh", ".tenure/run", "ingest", *same])
     return (
         [f"{counted(len(outcome.pending), 'source')} still pending. In a terminal, run: {terminal}"]
         if outcome.pending

@@ -21,6 +21,6 @@ def command(file: Path, yes: bool, as_json: bool) -> None:
     purged = purge(project, options.project_path(project, file), consent(yes))
     lines = [
         *listing("Removed", purged.removed),
-        *listing("Their prose drew on it; please look at", purged.to_review, 1000),
+        *listing("These may still hold its words; please look at", purged.to_review, 1000),
     ]
     show(as_json, asdict(purged), lines, ["Git history is yours to clean, and a leaked key yours to replace."])

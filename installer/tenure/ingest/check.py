@@ -8,10 +8,10 @@ from tenure.ingest.job import Job
 from tenure.ingest.stage import Stage
 from tenure.lint.pages import broken_links
 from tenure.lint.sources import RawFiles, quote_findings
-from tenure.text.markdown import HEADING, section
+from tenure.text.markdown import BULLET, HEADING, section
 from tenure.text.tokens import one_line
 from tenure.text.words import words
-from tenure.vault import frontmatter
+from tenure.vault import frontmatter, yamltext
 from tenure.vault.catalogue import Catalogue, fold
 from tenure.vault.citations import CITATIONS, bullets, comparable, occurs, searchable
 from tenure.vault.links import without_links
@@ -48,6 +48,7 @@ def check(stage: Stage, after: Catalogue, job: Job, edits: dict[str, str]) -> li
         else:
             found = [
                 *_form(stage, job, old, new),
+                *([] if path == job.card else _fields(after, job, old_text, text, new)),
                 *_links(after, old, new),
                 *_citations(after, job, old, new, source, raws),
                 *_unquoted(old_text, text, new),
@@ -79,6 +80,21 @@ def _form(stage: Stage, job: Job, old: Page, new: Page) -> Iterator[str]:
         yield f"a page in this folder needs `type: {KNOWLEDGE[folder]}` in its front matter."
     elif not new.type or (new.type in KNOW_HOW.values() and not (stage.vault.adopted and new.type != "rule")):
         yield "the page needs the `type` of the pages beside it."
+
+
+def _fields(after: Catalogue, job: Job, old_text: str, text: str, new: Page) -> Iterator[str]:
+    had, has = frontmatter.parse(old_text).fields, frontmatter.parse(text).fields
+    for key in sorted(had.keys() - {"source_count", "contested", "updated", "type"}):
+        grown = key in has and set(yamltext.strings(had[key])) < set(yamltext.strings(has[key]))
+        if key not in has:
+            yield f"the field `{key}` was deleted. Put it back."
+        elif has[key] != had[key] and not grown and not _cites(after, job, new):
+            yield f"the field `{key}` was changed, but the page does not cite this source. Put it back, or cite."
+
+
+def _cites(after: Catalogue, job: Job, page: Page) -> bool:
+    quoted = any(after.resolve(target, page.path) == job.card for target, _, _ in page.citations)
+    return quoted or (page.name == "overview" and job.card in after.cards_cited(page))
 
 
 def _links(after: Catalogue, old: Page, new: Page) -> Iterator[str]:
@@ -113,7 +129,8 @@ def _citations(after: Catalogue, job: Job, old: Page, new: Page, source: str, ra
 def _unquoted(old_text: str, text: str, new: Page) -> Iterator[str]:
     """A line under Citations that we cannot read as one would carry a quote that nobody checked."""
     lines, cited = section(text, CITATIONS), {line - 1 for _, _, line in new.citations}
-    for number, item in bullets(text):
+    loose = [(n, line) for n, line in enumerate(text.split("\n")) if line[:1].strip() and not BULLET.match(line)]
+    for number, item in [*bullets(text), *((n, line) for n, line in loose if re.search('["“«]', line))]:
         if number in lines and number not in cited and item not in old_text and words(without_links(item)):
             yield f'line {number + 1}: write a citation as - [[sources/card]] "exact quote"'
 
@@ -122,22 +139,21 @@ def _prose(after: Catalogue, job: Job, old: Page, new: Page, old_text: str, text
     if new.path == job.card:
         return
     had, has = _words(old_text, old), _words(text, new)
-    lost = (had - has).total()
+    lost = (had - _words(text, new, links=True)).total()  # a word that became a link is still there
     if lost > max(had.total() * 0.4, 12) or (lost > 3 and lost > had.total() * 0.8):
         yield f"{lost} of the page's {had.total()} words are gone. Put them back, and add to the page."
-    quoted = any(after.resolve(target, new.path) == job.card for target, _, _ in new.citations)
-    linked = new.name == "overview" and job.card in after.cards_cited(new)
-    if (set(has - had) - BACKLINK or not old_text) and not quoted and not linked:
+    if (set(has - had) - BACKLINK or lost or not old_text) and not _cites(after, job, new):
         link = after.link_name(job.card, after.vault_of(job.card)).removesuffix(".md")
-        yield f'its new text does not cite this source. Add under ## Citations: - [[{link}]] "exact quote"'
+        yield f'its changed text does not cite this source. Add under ## Citations: - [[{link}]] "exact quote"'
 
 
-def _words(text: str, page: Page) -> Counter[str]:
-    """The words of a page's prose: not its header, headings, citations, or links."""
+def _words(text: str, page: Page, links: bool = False) -> Counter[str]:
+    """The words of a page's prose: not its header, headings, or citations."""
     lines = text.split("\n")
     for _, _, line in page.citations:
         lines[line - 1] = ""
-    return Counter(words(without_links(HEADING.sub(_long_heading, frontmatter.body_of("\n".join(lines))))))
+    prose = HEADING.sub(_long_heading, frontmatter.body_of("\n".join(lines)))
+    return Counter(words(prose if links else without_links(prose)))
 
 
 def _long_heading(heading: re.Match[str]) -> str:

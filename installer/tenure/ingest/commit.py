@@ -57,6 +57,7 @@ def accept(stage: Stage, catalogue: Catalogue, job: Job) -> Job | Landed:
 def _land(change: Change, stage: Stage, before: Catalogue, after: Catalogue, job: Job, edits: dict[str, str]) -> Landed:
     if change.read(job.source) != job.text:
         raise Overtaken("changed", f"{job.source} changed while the agent worked. Run tenure ingest again.", job.source)
+    edits[job.card] += _notes_on_card(stage, job, edits[job.card])
     merged: dict[str, str | None] = {}
     for path, text in edits.items():
         merged[path] = None if path in stage.base and not change.exists(path) else _merged(change, stage, path, text)
@@ -73,6 +74,16 @@ def _land(change: Change, stage: Stage, before: Catalogue, after: Catalogue, job
     listed = [f"{verb} {', '.join(paths)}" for verb, paths in (("created", created), ("updated", updated)) if paths]
     change.log(stage.vault, "ingest", job.source, "; ".join(listed))
     return Landed(created, updated, before)
+
+
+def _notes_on_card(stage: Stage, job: Job, card: str) -> str:
+    """What a person wrote on a filed card outlives the agent's replacing its body."""
+    filed = frontmatter.parse(stage.base.get(job.card, ""))
+    if filed.get("status") != "filed" or filed.get("sha256") not in ("", digest(job.text)):
+        return ""
+    ours = "".join(sources.filed_card(language, stage.vault, job.source, job.text) for language in sources.OUTLINE)
+    notes = [line for line in filed.body.split("\n") if line not in ours + card and not line.startswith("# ")]
+    return "\n".join(["", *notes, ""]) if notes else ""
 
 
 def _merged(change: Change, stage: Stage, path: str, text: str) -> str | None:

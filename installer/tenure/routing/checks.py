@@ -41,7 +41,8 @@ class Checker:
         return self._run(True, "", command, "")
 
     def _run(self, for_command: bool, path: str, added: str, removed: str) -> list[Breach]:
-        breaches, lowered = [], added.lower()
+        breaches: list[Breach] = []
+        lowered = added.lower()
         for kind, needles, pattern, paths, tag, core, rule in self.checks:
             if kind != for_command or pattern in self.skipped or not any(needle in lowered for needle in needles):
                 continue

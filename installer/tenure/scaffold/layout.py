@@ -2,11 +2,13 @@
 
 import os
 from collections import Counter
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
 from tenure.errors import TenureError, WrongCall
-from tenure.vault.project import KNOW_HOW, KNOWLEDGE, Vault, join
+from tenure.vault.files import BOOKKEEPING, INSTRUCTIONS
+from tenure.vault.project import KNOW_HOW, KNOWLEDGE, Project, Vault, join
 
 CODE = {
     ".py",
@@ -95,7 +97,9 @@ def find_layout(root: Path, vault_dir: str | None) -> Vault:
         if folder != vault.home and not (vault.adopted and folder == vault.raw) and (held := _other_use(root / folder)):
             way_out = "Keep the vault in a subfolder: tenure init --vault-dir knowledge"
             raise TenureError("name-taken", f"{folder} already {held}. {way_out}", folder)
-    return vault
+    # A symlinked folder goes by its real name, as in the config.
+    wiki, raw = (Project(root, ()).file(top).relative_to(root).as_posix() for top in (vault.wiki, vault.raw))
+    return replace(vault, wiki=join(wiki), raw=raw)
 
 
 def _fresh(home: str) -> Vault:
@@ -125,7 +129,8 @@ def _existing(root: Path, home: str, named: bool = False) -> Vault | None:
         and entry.name.lower() not in NOT_KNOWLEDGE
         if _endings(entry)[".md"] and not _other_use(entry)
     ]
-    flat = [""] if not theirs and len(list((root / wiki).glob("*.md"))) > 5 and wiki else []
+    notes = [file for file in (root / wiki).glob("*.md") if file.name.lower() not in (*INSTRUCTIONS, *BOOKKEEPING)]
+    flat = [""] if len(notes) > 2 and (wiki == home or not theirs) and not _other_use(root / wiki) else []
     return Vault("main", wiki, raw, tuple(dict.fromkeys([*KNOWLEDGE, *theirs, *flat])), adopted=True)
 
 

@@ -62,7 +62,7 @@ def take_out(change: Change, base: Base, path: str, instead: str = "") -> None:
         remove_entries(change, base, path, list(record.get("added", [])))
     elif (span := _span(change, path, text)) and (record or kind_of(path) == "block"):
         before, after = text[: span[0]], text[span[1] :].removeprefix("\n")
-        if not after and not instead:
+        if not after and not instead and before.endswith("\n\n"):
             before = before.removesuffix(record.get("glue", ""))
         _leave(change, path, before + instead + after, record)
     base.shared.pop(path, None)

@@ -20,6 +20,7 @@ SIGNATURES = {
     b"\x89PNG": "an image",
     b"\xff\xd8\xff": "an image",
 }
+CYRILLIC = ("cp1251", "koi8-r", "cp866")
 CONTROL = bytes([*range(9), *range(14, 26), *range(28, 32)])
 
 
@@ -88,13 +89,22 @@ def _encoding(data: bytes) -> tuple[bytes, str]:
 
 
 def _code_page(data: bytes) -> str:
-    """Cyrillic words are runs of high bytes; Western accents stand alone. Damaged UTF-8 is neither."""
+    """Western accents stand alone, and Russian words are runs of its usual letters. Anything else fails as UTF-8."""
+    data = data[:100_000]
     salvaged = data.decode(errors="replace")
-    broken = salvaged.count("\ufffd")
-    if len(re.findall(r"[^\x00-\x7f]", salvaged)) > 4 * broken:
-        return "utf-8"
-    runs = re.findall(rb"[\xc0-\xff\xa8\xb8]+", data)
-    return "cp1251" if sum(len(run) for run in runs if len(run) > 2) * 2 > sum(map(len, runs)) else "cp1252"
+    if len(re.findall(r"[^\x00-\x7f]", salvaged)) >= 4 * salvaged.count("\ufffd"):
+        return "utf-8"  # damaged, or valid as far as we looked
+    runs = re.findall(rb"[\x80-\xff]+", data)
+    high = b"".join(runs)
+    if sum(len(run) for run in runs if len(run) > 2) * 2 <= len(high):
+        return "utf-8" if re.search(rb"[a-z][\xa1-\xac\xb1-\xb3\xb9][a-z]", data) else "cp1252"
+    # Only the usual page is believed for a text in capitals: in the others, that is how Greek comes out.
+    read = {page: high.decode(page, "replace") for page in CYRILLIC} | {
+        "cp1251": high.decode("cp1251", "replace").lower()
+    }
+    share = {page: sum(map(text.count, "оеаинтсрвлкм")) / len(high) for page, text in read.items()}
+    best = max(CYRILLIC, key=share.__getitem__) if len(high) > 12 else CYRILLIC[0]
+    return best if share[best] > 0.5 or len(high) <= 12 else "utf-8"
 
 
 def _with_line_ends(text: str, before: str) -> str:

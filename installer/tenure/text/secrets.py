@@ -17,8 +17,10 @@ PATTERNS = {
     "token": r"(?<![\w-])(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,})",
     "credential": r"\b(?:Bearer|Authorization: (?:Basic|Token)) +((?=\S{0,200}[\d=])[\w.~+/=-]{12,})",
     "password in a URL": r"://[^\s:/@]{0,100}:([^\s/]{1,200})@",
-    "password in a command": r"(?:\bmysql\w*\b[^\n]{0,100}? -p|\bsshpass -p ?|\bcurl\b[^\n]{0,200}? (?:-u|--user) [^\s:]{1,50}:)(\S{4,})",
-    "password in a sentence": r"(?i:password|пароль) (?:\w{1,20} ){0,3}((?=\S{0,40}\d)(?=\S{0,40}[a-z])(?=\S{0,40}[A-Z])\S{8,})",
+    "password in a command": r"(?:\bmysql\w*\b[^\n]{0,100}? -p|\bsshpass -p ?"
+    r"|\bcurl\b[^\n]{0,200}? (?:-u|--user) [^\s:]{1,50}:)(\S{4,})",
+    "password in a sentence": r"(?i:password|пароль) (?:\w{1,20} ){0,3}"
+    r"((?=\S{0,40}\d)(?=\S{0,40}[a-z])(?=\S{0,40}[A-Z])\S{8,})",
     "password": rf"(?i)(?:(?:{_NAME})[\"'*`]{{0,3}} ?(?::=|=>|[:=：]|\bis\b|—)\** *|--(?:password|token|api-key) +)"
     r"(\"[^\"\n]{4,200}\"|'[^'\n]{4,200}'|`[^`\n]{4,200}`|[^\s\"'`,;&]{4,})",
 }

@@ -101,8 +101,9 @@ class Catalogue:
                 return found
             if len(paths) > 1 or (paths and posixpath.basename(vault.raw) in name.split("/")[:-1]):
                 return paths[0]
-        # Other tools name the card after its file and say no more.
-        return None if card.sources else self._raw_names.get((vault.name, fold(card.name)))
+        # Other tools link the file from the card's text, or only name the card after it.
+        named = None if card.sources else self._raw_names.get((vault.name, fold(card.name)))
+        return named or next((path for path in self.targets(card) if path in self.raw_files), None)
 
     @cached_property
     def cards(self) -> dict[str, Page]:

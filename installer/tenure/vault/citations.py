@@ -1,5 +1,6 @@
 """Quotes that tie a claim to a source, and contradictions between sources."""
 
+import html
 import re
 from unicodedata import normalize
 
@@ -56,15 +57,21 @@ def bullets(body: str) -> list[tuple[int, str]]:
 def comparable(text: str) -> str:
     """A text as quotes are compared: without spacing, quote marks and emphasis."""
     unquoted = re.sub(r"(?m)^[ \t]*>[ \t>]*", "", normalize("NFKC", text))
-    return "".join(unquoted.translate(IGNORED).split())
+    # Two numbers stay two, so that a quote cannot start or end inside one.
+    return "".join(re.sub(r"(?<=\d)\s+(?=\d)", "§", unquoted.translate(IGNORED)).split())
 
 
 def searchable(source: str) -> str:
     """What a quote must occur in. A quote may give a link's words with or without its address."""
-    shown = MARKDOWN_LINK.sub(r"\1", source) if "](" in source else source
+    shown = html.unescape(WIKILINK.sub(lambda link: link[1].rpartition("|")[2], MARKDOWN_LINK.sub(r"\1", source)))
     return comparable(source) + ("\n" + comparable(shown) if shown != source else "")
 
 
 def occurs(quote: str, haystack: str) -> bool:
     needle = comparable(quote)
-    return len(needle) > 1 and needle in haystack
+    at = haystack.find(needle) if len(needle) > 1 else -1
+    while at >= 0 and any(
+        haystack[edge - 1 : edge + 1].isdigit() for edge in (at, at + len(needle)) if 0 < edge < len(haystack)
+    ):
+        at = haystack.find(needle, at + 1)
+    return at >= 0

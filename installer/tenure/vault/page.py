@@ -57,6 +57,10 @@ def parse_page(path: str, text: str, links: bool = True) -> Page:
     document = frontmatter.parse(text)
     fields, body, offset = document.fields, document.body, document.offset
     header = text[: len(text) - len(body)]
+    citations = find_citations(body, offset) if links else ()
+    # A link inside a quote is the source's, not this page's.
+    cited = {line: target for target, _, line in citations}
+    found = [link for link in find_links(body, offset) if cited.get(link[1], link[0]) == link[0]] if links else []
     return Page(
         path,
         title_of(path, document),
@@ -71,8 +75,8 @@ def parse_page(path: str, text: str, links: bool = True) -> Page:
         document.get("supersedes"),
         document.get("source_count"),
         document.get("contested").lower() in ("true", "yes"),
-        _header_links(header) + find_links(body, offset) if links else (),
-        find_citations(body, offset) if links else (),
+        (*_header_links(header), *found),
+        citations,
         find_contradictions(body, offset),
         document.problem,
         document.problem_line,

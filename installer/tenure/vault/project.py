@@ -84,8 +84,8 @@ class Project:
 
     def name_of(self, path: Path) -> str | None:
         """The project's name for a path on disk, or None if it lies outside."""
-        real = Path(os.path.realpath(path))
-        return join(real.relative_to(self.root).as_posix()) if real.is_relative_to(self.root) else None
+        real, top = os.path.realpath(path) + os.sep, os.path.join(self.root, "")
+        return real[len(top) : -1].replace(os.sep, "/") if real.startswith(top) else None
 
     def file(self, path: str) -> Path:
         """Where `path` really is. No committed name or symlink may lead out of the project, or into `.git`."""
@@ -145,7 +145,7 @@ def _folder(root: Path, given: str) -> str:
     real = Path(os.path.realpath(root / path))
     if path.startswith(("/", "..")) or not real.is_relative_to(root) or ".git" in real.relative_to(root).parts:
         raise _bad(f"names {given}, which is outside the project", "Name a folder inside it")
-    return path
+    return join(real.relative_to(root).as_posix())
 
 
 def _number(config: dict[str, Any], key: str, default: int) -> int:

@@ -85,7 +85,7 @@ def export(catalogue: Catalogue) -> int:
 
 def _read(project: Project) -> dict[str, Any]:
     text = project.read(INDEX)
-    yamltext.load(text, INDEX)  # for its limits and its message
+    yamltext.compose(text, INDEX)  # for its limits and its message
     try:
         config = dict(yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader)) or {})
         config["collections"] = {name: dict(entry) for name, entry in (config.get("collections") or {}).items()}

@@ -1,9 +1,7 @@
 """`wiki/_routing.md`: any YAML is read, one trigger a line is written."""
 
 import re
-from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
 
 import yaml
 
@@ -82,9 +80,10 @@ def with_trigger(text: str, name: str, trigger: Trigger) -> str:
             + (f"```yaml\ntriggers:\n  - {line}\n```\n" if text.strip() else f"triggers:\n  - {line}\n")
         )
     start, end = regions[-1]
-    node, triggers = None, parse_triggers(text, name)[0]
-    with suppress(TenureError):
-        node = _read(text, start, end, name)[0]
+    try:
+        node, triggers = _read(text, start, end, name)
+    except TenureError:
+        node, triggers = None, parse_triggers(text, name)[0]
     last = next((other for other in reversed(triggers) if other.span[0] >= start), None)
     if last and isinstance(node, yaml.CollectionNode) and node.flow_style:
         return f"{text[: last.span[1]]}, {_item(node, trigger)}{text[last.span[1] :]}"
@@ -141,11 +140,10 @@ def _regions(text: str) -> list[tuple[int, int]]:
 
 
 def _read(text: str, start: int, end: int, name: str) -> tuple[yaml.Node | None, list[Trigger]]:
-    region, first_line = yamltext.plain_spaces(text[start:end]), text.count("\n", 0, start) + 1
+    region, first_line = text[start:end], text.count("\n", 0, start) + 1
     if re.search(r"(?m)^\t+[-\w]", region):
         region = re.sub(r"(?m)^\t+", lambda tabs: " " * len(tabs[0]), region)
-    yamltext.load(region, name, first_line)  # for its limits and its message
-    node = yaml.compose(region, yamltext.LOADER)
+    node = yamltext.compose(region, name, first_line)
     if isinstance(node, yaml.MappingNode) and LIST_KEY.match(region.lstrip()):
         node = node.value[0][1]
     pairs = (
@@ -157,7 +155,7 @@ def _read(text: str, start: int, end: int, name: str) -> tuple[yaml.Node | None,
     )
     triggers = []
     for key, item in pairs:
-        fields, lead = yamltext.lowered(_plain(item)), (key or item).start_mark
+        fields, lead = yamltext.lowered(yamltext.plain(item)), (key or item).start_mark
         keywords = fields.get("keywords") or fields.get("keyword") or fields.get("match")
         triggers.append(
             Trigger(
@@ -170,12 +168,6 @@ def _read(text: str, start: int, end: int, name: str) -> tuple[yaml.Node | None,
             )
         )
     return node, triggers
-
-
-def _plain(node: yaml.Node) -> Any:
-    if isinstance(node, yaml.MappingNode):
-        return {str(key.value): _plain(value) for key, value in node.value}
-    return [_plain(item) for item in node.value] if isinstance(node, yaml.SequenceNode) else node.value
 
 
 def _end(node: yaml.Node) -> int:

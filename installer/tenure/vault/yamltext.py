@@ -15,11 +15,23 @@ Value = str | int | bool | list[Any] | dict[str, Any]
 
 
 def load(text: str, name: str, first_line: int = 1) -> Any:
-    text = plain_spaces(text)
+    return plain(compose(text, name, first_line))
+
+
+def plain(node: yaml.Node | None) -> Any:
+    if isinstance(node, yaml.MappingNode):
+        return {str(key.value): plain(value) for key, value in node.value}
+    return [plain(item) for item in node.value] if isinstance(node, yaml.SequenceNode) else node and node.value
+
+
+def compose(text: str, name: str, first_line: int = 1) -> yaml.Node | None:
+    """The nodes, which know where they stand in the text."""
+    text = _plain_spaces(text)
     try:
         if "*" in text or sum(map(text.count, ("[", "{", "- ", "?", ":"))) > limits.YAML_DEPTH:
             _refuse_bombs(text, name, first_line)
-        return yaml.load(text, LOADER)
+        node: yaml.Node | None = yaml.compose(text, LOADER)
+        return node
     except yaml.YAMLError as error:
         # An unclosed bracket or quote is noticed late; its line is the one where it opened.
         opened = "flow" in str(getattr(error, "context", "")) or "scanning" in str(getattr(error, "context", ""))
@@ -28,7 +40,7 @@ def load(text: str, name: str, first_line: int = 1) -> Any:
         raise invalid(name, first_line + (mark.line if mark else 0), cause) from None
 
 
-def plain_spaces(text: str) -> str:
+def _plain_spaces(text: str) -> str:
     """Text copied from a web page has no-break spaces where YAML needs real ones."""
     return re.sub(r"(?m)(?:^|(?<=[:,-]))[ \xa0]+", lambda gap: " " * len(gap[0]), text) if "\xa0" in text else text
 
