@@ -49,3 +49,9 @@ def test_the_brief_offers_a_siblings_page_and_links_across_are_checked(user):
     ]
     (user.root / "logistics/wiki/entities/depot.md").unlink()
     assert "broken-link" in [finding[0] for finding in user.findings("--vault", "main")]
+
+
+def test_a_vault_renamed_in_the_config_is_searched_by_its_new_name(user):
+    assert user.found("depot")
+    user.edit(".tenure/config.yml", "name: logistics", "name: freight")
+    assert user.found("depot", "-c", "freight") == ["logistics/wiki/entities/depot.md"]

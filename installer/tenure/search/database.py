@@ -13,11 +13,13 @@ from tenure.vault.local import CACHE_VERSION
 T = TypeVar("T")
 
 
-def with_database(file: Path, schema: str, work: Callable[[sqlite3.Connection], T]) -> T:
+def with_database(file: Path, schema: str, made_for: str, work: Callable[[sqlite3.Connection], T]) -> T:
+    """`made_for` is whatever the rows depend on besides the files; when it changes, they are made afresh."""
+    version = zlib.crc32(f"{CACHE_VERSION} {schema} {made_for}".encode("utf-8", "replace")) >> 1
     for _ in range(2):
         try:
             file.parent.mkdir(parents=True, exist_ok=True)
-            return _run(str(file), schema, work)
+            return _run(str(file), schema, version, work)
         except (sqlite3.Error, OSError, UnicodeDecodeError) as error:
             if getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_BUSY:
                 break
@@ -25,13 +27,12 @@ def with_database(file: Path, schema: str, work: Callable[[sqlite3.Connection], 
                 for stale in file.parent.glob(file.name + "*"):
                     stale.unlink()
     try:
-        return _run(":memory:", schema, work)
+        return _run(":memory:", schema, version, work)
     except sqlite3.Error as error:
         raise TenureError("sqlite", f"SQLite failed ({error}). Use a Python whose SQLite has FTS5.") from None
 
 
-def _run(name: str, schema: str, work: Callable[[sqlite3.Connection], T]) -> T:
-    version = zlib.crc32((CACHE_VERSION + schema).encode()) >> 1
+def _run(name: str, schema: str, version: int, work: Callable[[sqlite3.Connection], T]) -> T:
     with closing(sqlite3.connect(name, timeout=30, isolation_level=None)) as db:
         found = db.execute("pragma user_version").fetchone()[0]
         if found == 0:

@@ -187,4 +187,5 @@ def with_index(
         db.execute("begin")  # one snapshot, whatever an ingest commits meanwhile
         return work(index)
 
-    return with_database(project.root / local.CACHE / ("raw.sqlite" if raw else "search.sqlite"), SCHEMA, fresh)
+    file = project.root / local.CACHE / ("raw.sqlite" if raw else "search.sqlite")
+    return with_database(file, SCHEMA, f"{project.language} {project.vaults}", fresh)

@@ -15,7 +15,7 @@ EVERYDAY = set(
         "add again already always another available avoid back basic because before behavior being below best "
         "better both call case change check choose code common could create critical current default detail "
         "different directive docs does done during each else especially essential etc even every example existing "
-        "false favorite feature field file find first follow function general get give good guide have help here "
+        "false favorite feature field file find first fix follow function general get give good guide have help here "
         "high important include info information instead issue just keep level like line list look make many "
         "matter may more most much must name need never new next none not note nothing now once one only option "
         "other out over part please project quick read reference required return right rule run same section see "

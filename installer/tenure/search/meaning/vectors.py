@@ -43,9 +43,7 @@ class Vectors:
             self.refreshed = self._refresh(db, time.monotonic() + seconds, progress)
             return [row for row in db.execute("select path, line, vector from sections") if row[0] in self.entries]
 
-        rows = with_database(
-            index.project.root / local.CACHE / "vectors.sqlite", f"{SCHEMA} /* {_hash(model.identity)} */", load
-        )
+        rows = with_database(index.project.root / local.CACHE / "vectors.sqlite", SCHEMA, model.identity, load)
         self.places = [(self.entries[path].id, line) for path, line, _ in rows]
         self.matrix = (
             np.frombuffer(b"".join(row[2] for row in rows), np.float16).astype(np.float32).reshape(len(rows) or 1, -1)
