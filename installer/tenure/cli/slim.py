@@ -6,7 +6,7 @@ import click
 from tenure.cli import options
 from tenure.cli.output import consent, listing, show
 from tenure.scaffold.slim.plan import Plan, commit, plan
-from tenure.text.languages import NAMES
+from tenure.text.languages import language_name
 from tenure.text.tokens import counted, one_line
 
 
@@ -25,7 +25,7 @@ def command(file: Path | None, dry_run: bool, yes: bool, as_json: bool) -> None:
     project = options.current_project()
     planned, change = plan(project, options.project_path(project, file) if file else None)
     if not as_json:
-        show(False, {}, _lines(planned, NAMES.get(project.language, project.language)))
+        show(False, {}, _lines(planned, language_name(project.language)))
     applied = bool(planned.sections) and not dry_run
     if applied:
         consent(yes)(f"Move {counted(len(planned.sections), 'section')} out of {planned.file}?")

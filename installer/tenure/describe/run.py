@@ -11,7 +11,7 @@ from tenure.agents.agent import AgentFailed
 from tenure.agents.choose import Agent
 from tenure.agents.workplace import workplace
 from tenure.describe.plan import content_hash, plan
-from tenure.text.languages import NAMES
+from tenure.text.languages import language_name
 from tenure.text.markdown import plain
 from tenure.text.prompts import prompt
 from tenure.text.secrets import redact
@@ -83,9 +83,7 @@ def _ask(catalogue: Catalogue, batch: list[str], agent: Agent, deadline: float) 
                 held = [page for page in catalogue.pages.values() if under(page.path, path)]
                 titles = "; ".join(plain(page.title, 60) for page in held[:: len(held) // 25 + 1])
                 lines.append(f"- `{path or '.'}/`\n  holds: {titles}")
-        brief = prompt(
-            __file__, "brief.md", language=NAMES.get(project.language, project.language), targets="\n".join(lines)
-        )
+        brief = prompt(__file__, "brief.md", language=language_name(project.language), targets="\n".join(lines))
         (stage / "BRIEF.md").write_text(brief, "utf-8")
         said = process.run(agent, stage, {}, min(agent.timeout, deadline - time.monotonic()), read_only=True).text
     try:

@@ -8,7 +8,7 @@ from tenure.search.find import best
 from tenure.search.index import Index, with_index
 from tenure.search.meaning import setup
 from tenure.search.rank import Ranker
-from tenure.text.languages import NAMES, detect, is_common
+from tenure.text.languages import detect, is_common, language_name
 from tenure.text.markdown import headings, plain
 from tenure.text.prompts import prompt
 from tenure.text.tokens import one_line, tokens
@@ -38,7 +38,7 @@ def write_brief(stage: Stage, catalogue: Catalogue, job: Job, written: dict[str,
         "brief.md",
         source=stage.shown(job.source),
         part=f" (part {job.part + 1} of {len(job.parts)} of a long source)" if len(job.parts) > 1 else "",
-        language=NAMES.get(language, language),
+        language=language_name(language),
         card=stage.shown(job.card),
         card_task="Add what this part says to its summary."
         if job.part
@@ -100,7 +100,7 @@ def _linked(catalogue: Catalogue, job: Job) -> list[str]:
 def _related(stage: Stage, catalogue: Catalogue, path: str) -> str:
     page = catalogue.pages[path]
     about = plain(f"{page.title}. {page.description}", 200)
-    link = f"[[{catalogue.link_name(path, stage.vault).removesuffix('.md')}]]"
+    link = f"[[{catalogue.link_name(path, stage.vault)}]]"
     if page.is_card:
         return f"- {link} (another source's card{', not merged yet' * (page.status == 'filed')}; link only): {about}"
     if path in stage.base:
@@ -120,7 +120,7 @@ def _notes(stage: Stage, catalogue: Catalogue, job: Job) -> str:
     notes = []
     card = catalogue.pages.get(job.card)
     if card and (older := catalogue.cards.get(join(stage.vault.home, card.supersedes))):
-        link = catalogue.link_name(older.path, stage.vault).removesuffix(".md")
+        link = catalogue.link_name(older.path, stage.vault)
         notes.append(f"This source is a newer version of [[{link}]], and replaces it where they differ.")
     if job.force:
         notes.append("This source may have been merged before. You may correct or replace its own citations.")

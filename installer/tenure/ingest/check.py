@@ -143,7 +143,7 @@ def _prose(after: Catalogue, job: Job, old: Page, new: Page, old_text: str, text
     if lost > max(had.total() * 0.4, 12) or (lost > 3 and lost > had.total() * 0.8):
         yield f"{lost} of the page's {had.total()} words are gone. Put them back, and add to the page."
     if (set(has - had) - BACKLINK or lost or not old_text) and not _cites(after, job, new):
-        link = after.link_name(job.card, after.vault_of(job.card)).removesuffix(".md")
+        link = after.link_name(job.card, after.vault_of(job.card))
         yield f'its changed text does not cite this source. Add under ## Citations: - [[{link}]] "exact quote"'
 
 

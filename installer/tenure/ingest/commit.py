@@ -13,7 +13,7 @@ from tenure.text.merge import merge
 from tenure.vault import frontmatter, indexes, sources
 from tenure.vault.catalogue import Catalogue, load_catalogue
 from tenure.vault.change import Change, changing
-from tenure.vault.page import digest
+from tenure.vault.page import digest, parse_page
 from tenure.vault.project import relative
 
 
@@ -93,7 +93,7 @@ def _merged(change: Change, stage: Stage, path: str, text: str) -> str | None:
 def _without_claims_of_code(stage: Stage, after: Catalogue, path: str, text: str) -> str:
     """An agent's own `contested` counts for nothing; without entries, the field is as it was."""
     page = after.pages[path]
-    was = frontmatter.parse(stage.base.get(path, "")).get("contested").lower() in ("true", "yes")
+    was = parse_page(path, stage.base.get(path, ""), links=False).flagged
     return (
         frontmatter.set_fields(text, contested=was or None) if not page.contradictions and page.flagged != was else text
     )

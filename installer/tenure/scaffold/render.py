@@ -5,7 +5,7 @@ import tempfile
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from tenure.text.languages import NAMES
+from tenure.text.languages import language_name
 from tenure.vault import yamltext
 from tenure.vault.project import Project, Vault, join
 
@@ -79,7 +79,7 @@ def render(project: Project, answers: Answers) -> dict[str, str]:
                 for key, folder in (("home", vault.home), ("wiki", vault.wiki), ("raw", vault.raw))
             }
             data |= {
-                "language_name": NAMES.get(answers.language, answers.language),
+                "language_name": language_name(answers.language),
                 "sibling": vault.name if number else "",
             }
             copier.run_copy(str(source), out, data, defaults=True, quiet=True, settings=copier.Settings())

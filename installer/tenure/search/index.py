@@ -177,7 +177,7 @@ def with_index(
 ) -> T:
     """Run `work` on a fresh index. Raw files have one of their own, so that they never sway the usual ranking."""
     if stamps is None:
-        stamps = {path: stamp for vault in project.vaults for path, stamp in files.page_files(project, vault).items()}
+        stamps = files.all_page_files(project)
     for vault in project.vaults if raw else ():
         stamps = stamps | files.source_files(project, vault, files.SOURCE_ENDINGS + CODE)
 

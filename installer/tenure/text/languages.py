@@ -79,3 +79,7 @@ def language_code(given: str) -> str:
     named = {name.lower(): code for code, name in NAMES.items()} | {"русский": "ru"}
     short = given.strip().lower().replace("-", "_").split("_")[0]
     return named.get(short, short if len(short) <= 3 else given.strip())
+
+
+def language_name(code: str) -> str:
+    return NAMES.get(code, code)

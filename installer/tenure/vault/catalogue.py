@@ -189,12 +189,12 @@ class Catalogue:
 
     def link_name(self, path: str, vault: Vault) -> str:
         """How a page of `vault` names another: from the wiki, or from the root for a sibling's."""
-        return relative(path, vault.wiki) if self.vault_of(path) is vault else path
+        return (relative(path, vault.wiki) if self.vault_of(path) is vault else path).removesuffix(".md")
 
 
 def load_catalogue(project: Project, earlier: Catalogue | None = None, keep: bool = True) -> Catalogue:
     """The catalogue as the files are now. `earlier` spares reading the cache; without `keep`, none is written."""
-    stamps = {k: v for vault in project.vaults for k, v in files.page_files(project, vault).items()}
+    stamps = files.all_page_files(project)
     cache = str(project.root / CACHE)
     if earlier:
         known, pages = earlier.stamps, earlier.pages

@@ -76,6 +76,10 @@ def page_files(project: Project, vault: Vault) -> dict[str, int]:
     return stamped(project, vault.wiki, (".md",), not_pages(project, vault))
 
 
+def all_page_files(project: Project) -> dict[str, int]:
+    return {path: stamp for vault in project.vaults for path, stamp in page_files(project, vault).items()}
+
+
 def source_files(project: Project, vault: Vault, endings: tuple[str, ...] = SOURCE_ENDINGS) -> dict[str, int]:
     return stamped(project, vault.raw, endings, frozenset({join(vault.raw, "assets")}))
 

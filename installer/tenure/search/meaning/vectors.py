@@ -1,6 +1,5 @@
 """A vector for each section of each page. Only a section whose text changed is embedded again."""
 
-import hashlib
 import sqlite3
 import time
 from collections.abc import Callable
@@ -15,6 +14,7 @@ from tenure.search.meaning.model import Model
 from tenure.text.markdown import headings, paragraphs
 from tenure.vault import frontmatter, local
 from tenure.vault.citations import CITATIONS
+from tenure.vault.page import digest
 
 SCHEMA = """
 create table if not exists pages (path text primary key, version text);
@@ -118,4 +118,4 @@ class Vectors:
 
 
 def _hash(text: str) -> str:
-    return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()[:24]
+    return digest(text)[:24]
