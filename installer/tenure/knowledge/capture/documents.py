@@ -14,7 +14,7 @@ from tenure.knowledge.capture.notebook import read_notebook
 from tenure.knowledge.capture.pdf import read_pdf
 from tenure.knowledge.capture.reading import Reading, reading_as
 from tenure.text import markup
-from tenure.text.decode import decode, read_bytes
+from tenure.text.decode import decode, encoding_of, read_bytes
 from tenure.text.tokens import one_line
 
 RESPELLED = {
@@ -93,7 +93,8 @@ def _read(data: bytes, ending: str, name: str) -> Reading:
         return convert.read_html(data, name)
     if ending in formats.MAIL:
         return read_mail(data, name)
-    return _read_text(_decoded(data, ending, name), ending, name)
+    reading = _read_text(_decoded(data, ending, name), ending, name)
+    return reading._replace(warnings=(*_guessed(data, name), *reading.warnings))
 
 
 def _decoded(data: bytes, ending: str, name: str) -> str:
@@ -104,6 +105,15 @@ def _decoded(data: bytes, ending: str, name: str) -> str:
             raise
         cause = f"{name} is not text, nor a format that Tenure reads."
         raise TenureError("not-text", cause, "Export it as text, PDF or DOCX.", path=name) from None
+
+
+def _guessed(data: bytes, name: str) -> list[str]:
+    """A code page is a guess, and a raw file is kept for good."""
+    encoding = encoding_of(data, name)
+    if encoding.startswith("utf"):
+        return []
+    way_out = "If its letters look wrong, save it as UTF-8 and add it again."
+    return [f"{name} is not UTF-8, and was read as {encoding}. {way_out}"]
 
 
 def _read_text(text: str, ending: str, name: str) -> Reading:
