@@ -17,6 +17,8 @@ SAVED = [
     ("It costs €5 — “cheap”, he said…\n", "cp1252"),
     ("Price: £20\n", "cp1252"),
     ("Nous avons décidé d’utiliser une file d’attente.\n", "cp1252"),
+    ("La finestra apparirà solo dopo che il lavoro è finito.\n", "cp1252"),
+    ("Meet at the café", "cp1252"),
     ("Да\n", "utf-16-le"),
     ("Użyliśmy kolejki, błąd był mały\n", "cp1250"),
     ("Αποφασίσαμε να χρησιμοποιήσουμε ουρά\n", "cp1253"),
@@ -49,7 +51,7 @@ def test_english_with_curly_quotes_is_read():
 @pytest.mark.parametrize(
     "data",
     [
-        RUSSIAN.encode().replace(b" ", b"\xff", 1),
+        RUSSIAN.encode() * 3 + b"\xff" + RUSSIAN.encode(),
         RUSSIAN.encode()[:-3],
         "".join(f"{n}. {GERMAN}" for n in range(9)).encode() + "It’s late.\n".encode("cp1252"),
     ],
@@ -165,6 +167,20 @@ def test_a_document_in_a_code_page_is_added_as_it_was_typed(user, text, encoding
     user.run("add", user.write("notes.md", f"# Notes\n\n{text}".encode(encoding)))
     [raw] = user.root.glob("raw/*.md")
     assert raw.read_text("utf-8") == f"# Notes\n\n{text}"
+
+
+def test_add_says_which_code_page_it_guessed_and_a_wrong_guess_can_be_replaced(user):
+    text = "# Café\n\nIt’s open.\n"
+    file = user.write("notes.md", text.encode().replace("’".encode(), b"\x92"))
+    [warning] = user.json("add", file)["warnings"]
+    assert "notes.md is not UTF-8, and was read as " in warning
+
+    user.write("notes.md", text)
+    added = user.json("add", file)
+
+    [raw] = added["supersedes"]
+    assert user.read(raw) == text
+    assert "warnings" not in added
 
 
 @pytest.mark.parametrize(

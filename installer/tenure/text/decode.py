@@ -15,14 +15,11 @@ ENCODINGS = (
     "koi8-r", "koi8-u", "cp866", "iso8859-2", "iso8859-7", "gb18030", "big5hkscs", "cp932", "euc-jp", "cp949",
 )  # fmt: skip
 MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-ASCII = bytes(range(128))
-# Bytes that are not ASCII, with a few words on each side. A line end or markup cuts those short.
-NEARBY = rb'[^\r\n<>()"\x80-\xff]{0,16}'
-PASSAGE = re.compile(rb"%b(?:[\x80-\xff]+%b)+" % (NEARBY, NEARBY))
-PASSAGES_SHOWN = 5
-# A little English ahead of them makes a lone "£" or "é" Western. Much more would outweigh a Russian word.
-LEAD_IN = b"The words of this file:"
-MIN_CONFIDENCE = 0.085  # damaged UTF-8 mostly scores less as a code page, and a real phrase more
+# Bytes that are not ASCII, with the few words on each side that tell their language.
+PASSAGE = re.compile(rb"[^\r\n\x80-\xff]{0,28}+(?:[\x80-\xff]+[^\r\n\x80-\xff]{0,28})+")
+LEAD_IN = b"The words of this file:"  # which makes a lone "£" or "é" Western
+# More does not improve the guess, and would let a stray byte late in a UTF-8 file pass for a code page.
+BYTES_SHOWN = 256
 DOCUMENTS = {b"%PDF-": "a PDF", b"PK\x03\x04": "a DOCX or ZIP file"}
 IMAGES = (b"\x89PNG", b"\xff\xd8\xff")
 SAVE_AS_UTF8 = "Save it as UTF-8."
@@ -110,15 +107,11 @@ def _text_and_encoding(data: bytes, name: str) -> tuple[str, str]:
 
 
 def _detect(data: bytes) -> str | None:
-    """The name of a codec, or None for binary data and for text that chardet cannot place."""
+    """The name of a codec, or None for binary data."""
     import chardet
 
-    sample = _sample(data)
-    found = chardet.detect(sample, max_bytes=len(sample), include_encodings=ENCODINGS, compat_names=False)
+    found = chardet.detect(_shown(data), max_bytes=BYTES_SHOWN, include_encodings=ENCODINGS, compat_names=False)
     encoding = found["encoding"]
-    # English with curly quotes is rightly taken for cp1252, but never with confidence.
-    if found["confidence"] < MIN_CONFIDENCE and encoding != "cp1252":
-        return None
     if encoding not in ("utf-16", "utf-32"):
         return encoding
     # Under these two names Python would write the file back in this machine's byte order.
@@ -126,22 +119,12 @@ def _detect(data: bytes) -> str | None:
     return f"{encoding}-{order}"
 
 
-def _sample(data: bytes) -> bytes:
-    """What chardet is shown: the few passages that are richest in bytes beyond ASCII.
-
-    Shown a whole file, it goes by the English in it, so the lines that we add would change how the rest reads.
-    It also takes UTF-8 with one bad byte for a code page, where a few sound passages tell it the truth.
-    """
+def _shown(data: bytes) -> bytes:
+    """The file without its plain English. chardet goes by that, so our own lines would change how the rest reads."""
     if b"\0" in data or data.startswith(MARKS):
         # UTF-16 and UTF-32 cannot be cut at any byte, and chardet wants several characters of them.
-        return data * 4 if len(data) < 16 else data
-    passages = dict.fromkeys(PASSAGE.findall(data))
-    richest = sorted(passages, key=_variety, reverse=True)[:PASSAGES_SHOWN]
-    return b" ".join([LEAD_IN, *richest, b""])
-
-
-def _variety(passage: bytes) -> int:
-    return len(set(passage.translate(None, ASCII)))
+        return data[:BYTES_SHOWN] * 4
+    return b" ".join([LEAD_IN, *PASSAGE.findall(data)])
 
 
 def _not_text(name: str) -> TenureError:
