@@ -23,7 +23,10 @@ else:
                 return super().__new__(cls, name, bases, namespace)
             fields = type(name, (), dict(namespace)).__annotations__
             defaults = [namespace.pop(field) for field in fields if field in namespace]
-            return type(name, (namedtuple(name, fields, defaults=defaults),), namespace | {"__slots__": ()})
+            record = namedtuple(name, fields, defaults=defaults)
+            for member, value in namespace.items():
+                setattr(record, member, value)
+            return record
 
     class NamedTuple(metaclass=_Record):
         pass

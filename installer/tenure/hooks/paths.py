@@ -1,6 +1,7 @@
 """The files that a tool touches, by the names that rules know them by."""
 
 import os
+from functools import cache
 
 from tenure import limits
 from tenure.editors.event import Edit
@@ -49,6 +50,7 @@ def _root_beside(root: str, file: str) -> str:
     return root
 
 
+@cache  # an edit asks about the root and its own folder several times
 def _checkout(folder: str) -> str:
     """The top of the checkout around a folder. A submodule counts as part of the one around it."""
     while folder != os.path.dirname(folder):
