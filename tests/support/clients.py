@@ -53,6 +53,7 @@ def provide(user, name):
         "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
         "COPILOT_PKG_CACHE_HOME": str(HOME / "unpacked"),
         "DISABLE_AUTOUPDATER": "1",
+        "NODE_COMPILE_CACHE": str(HOME / "compiled"),
     }
     trusted = {"hasCompletedOnboarding": True, "projects": {str(user.root): {"hasTrustDialogAccepted": True}}}
     Path(user.env["HOME"], ".claude.json").write_text(json.dumps(trusted))
