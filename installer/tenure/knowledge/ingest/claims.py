@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 
 from tenure.errors import TenureError
 from tenure.knowledge.ingest.edit import Edit
@@ -27,7 +28,7 @@ class ClaimCheck:
     def __init__(self, after: Catalogue, job: Job) -> None:
         self._after = after
         self._job = job
-        self._stated = {job.card: Stated(_with_provenance(job.text, job.source, after.pages[job.card]))}
+        self._stated = {job.card: _stated_once(_with_provenance(job.text, job.source, after.pages[job.card]))}
         self.found: set[str] = set()  # the new values that a source states
         self.derived: list[Passage] = []
 
@@ -96,6 +97,12 @@ class ClaimCheck:
         with suppress(TenureError):  # lint reports a file that cannot be read
             return _with_provenance(self._after.project.read(path), path, page)
         return ""
+
+
+@lru_cache(maxsize=1)
+def _stated_once(source: str) -> Stated:
+    """A long source is merged in parts, and each part is checked against the whole."""
+    return Stated(source)
 
 
 def _with_provenance(text: str, path: str, card: Page) -> str:
