@@ -83,7 +83,8 @@ def test_a_rule_comes_with_a_failure_to_a_subagent_and_again_after_a_compaction(
     assert [DO in text for text in said[:3]] == [False, False, True]
     assert DO in next(text for text in said if "Look around" not in text)
 
-    compacting = ["-c", "model_auto_compact_token_limit=1050", "resume", "--last"]
+    [chat] = (codex.root / ".tenure/local/state/chats").iterdir()  # --last may mean the subagent's
+    compacting = ["-c", "model_auto_compact_token_limit=1050", "resume", chat.name]
     compacted = codex_chat(codex, "Go on", {}, TRUST_HOOKS, *compacting)[-1]
     assert "fail.sh" not in text_of(compacted)
     assert DO in text_of(compacted)
