@@ -170,7 +170,9 @@ BAD_ANSWERS = [
     ({"quotes": [{"passage": "p1", "quote": "pnpm"}]}, "under 3 words"),
     ({"quotes": [{"passage": "p9", "quote": ORDER}]}, 'not "p9"'),
     ({"quotes": []}, 'no "quotes"'),
-    ({"do": 7}, "do is empty"),
+    ({"do": 7}, '"do" is empty'),
+    ({"why": "x" * 2000}, '"why" is over 1000 characters'),
+    ({"paths": ["/etc/**"]}, "The path /etc/** is outside the project"),
     ({"same_as": "NO-SUCH"}, "no known lesson"),
 ]
 

@@ -143,7 +143,7 @@ def _glob(project: Project, given: str) -> str:
     glob = cleaned(given, "--path").removeprefix(f"{project.root}/").removeprefix("./")
     if glob.startswith(("/", "../", "~")):
         fix = "Give a pattern relative to its root, such as db/**."
-        raise WrongCall(f"--path {glob} is outside the project.", fix)
+        raise WrongCall(f"The path {glob} is outside the project.", fix)
     return glob
 
 

@@ -73,7 +73,7 @@ def checked(lessons: Lessons, material: Material, answer: dict[str, Any]) -> lis
         try:
             found.append(_worded(lessons.project, yamltext.lowered(fields), passages, known))
         except TenureError as error:
-            faults.append(f"Lesson {number}: {error.cause.replace('--', '')}")
+            faults.append(f"Lesson {number}: {error.cause}")
     if faults:
         raise BadAnswer(" ".join(faults[:MOST_FAULTS]))
     return found
@@ -116,19 +116,15 @@ def _spelled(text: str) -> str:
 def _entry(project: Project, fields: dict[str, Any], quoted: list[Passage]) -> Entry:
     """The draft that the model worded. Whatever else it gave, such as a check or a command, is not read."""
     given = Cues.from_fields(fields)
-    cues = draft.new_cues(project, when=given.when, keywords=given.keywords, commands=(), paths=given.paths)
+    # Cleaned here first, so that a fault names the answer's field and not an option of `learn`.
+    name = draft.optional(yamltext.string(fields.get("name")), '"name"')
+    why = draft.optional(yamltext.string(fields.get("why")), '"why"')
+    do = draft.cleaned(yamltext.string(fields.get("do")), '"do"')
+    when = draft.optional(given.when, '"when"')
+    cues = draft.new_cues(project, when=when, keywords=given.keywords, commands=(), paths=given.paths)
     if draft.newer_cues(project, cues):
         cues = replace(cues, when="")
     kind, said = "correction", "The user said so in a past chat."
     if not any(passage.chats for passage in quoted):
         kind, said = USUAL_KIND, f"Noted in {quoted[0].origin}."
-    return draft.new_entry(
-        kind=kind,
-        name=yamltext.string(fields.get("name")),
-        topic="",
-        what=yamltext.string(fields.get("why")) or said,
-        do=yamltext.string(fields.get("do")),
-        cues=cues,
-        checks=(),
-        chat="",
-    )
+    return draft.new_entry(kind=kind, name=name, topic="", what=why or said, do=do, cues=cues, checks=(), chat="")
