@@ -165,6 +165,12 @@ def test_nothing_is_sent_before_the_user_agrees(user):
     assert not Path(user.env["HOME"], "brief").exists()
 
 
+def test_the_plan_shows_what_will_bring_a_lesson_back(user):
+    claude_chat(user, "one", ORDER)
+    said = user.run("harvest", "--chats", "--yes", "--agent-cmd", user.agent(AGENT)).stdout
+    assert "    keywords: pnpm, install\n" in said
+
+
 BAD_ANSWERS = [
     ({"quotes": [{"passage": "p1", "quote": PLANTED}]}, "not in p1, word for word"),
     ({"quotes": [{"passage": "p1", "quote": "pnpm"}]}, "under 3 words"),

@@ -101,4 +101,5 @@ def _planned(step: Step) -> str:
         return f"[{step.tag}] {one_line(step.entry.do, 110)}"
     if step.fate in ("known", "revoked"):
         return f"{one_line(step.entry.do, 110)} ({step.origin})"
-    return f"{one_line(step.entry.do)} ({step.origin})\n    What: {step.entry.what}"
+    lines = [f"{one_line(step.entry.do)} ({step.origin})", f"What: {step.entry.what}", *step.entry.cues.shown()]
+    return "\n    ".join(lines)

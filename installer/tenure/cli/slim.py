@@ -8,6 +8,7 @@ from tenure.cli import agent_options, options
 from tenure.cli.agent_options import AgentChoice
 from tenure.cli.output import consent, listing, progress, show
 from tenure.editors.headless import ask
+from tenure.lessons.store.cues import Cues
 from tenure.scaffold.slim.fates import Fate
 from tenure.scaffold.slim.job import Job, new_job, resumed, with_kept
 from tenure.scaffold.slim.pages import Move
@@ -99,8 +100,8 @@ def _move_lines(move: Move) -> list[str]:
     place = f"[{move.tag}]" if move.tag else move.path
     origin = ", ".join(map(str, move.lines))
     lines = [f"line {origin}, {move.title} ({counted(move.tokens, 'token')}) → {place}"]
-    cues = {"when": [move.when], "keywords": move.keywords, "paths": move.paths, "commands": move.commands}
-    return lines + [f"  {kind}: {', '.join(listed)}" for kind, listed in cues.items() if any(listed)]
+    cues = Cues(when=move.when, keywords=tuple(move.keywords), paths=tuple(move.paths), commands=tuple(move.commands))
+    return lines + [f"  {line}" for line in cues.shown()]
 
 
 def _closing(planned: Plan) -> list[str]:

@@ -47,6 +47,11 @@ class Cues:
             "commands": list(self.commands),
         }
 
+    def shown(self) -> list[str]:
+        """A line for each kind of cue that there is."""
+        cues = self.fields() | {"when": [self.when]}
+        return [f"{kind}: {', '.join(listed)}" for kind, listed in cues.items() if any(listed)]
+
     def joined(self, *others: "Cues") -> "Cues":
         """These cues and then the others, each of them once."""
         every = (self, *others)
