@@ -192,7 +192,9 @@ def test_a_bad_answer_is_refused_and_can_be_mended(user):
     for number, (_, fault) in enumerate(BAD_ANSWERS, 1):
         assert fault in refusal.split("Lesson ")[number]
     answer.write_text(json.dumps({"lessons": [lesson]}))
-    assert "Added 0 rules and 1 draft" in user.run("harvest", "--finish", "--yes").stdout
+    said = user.run("harvest", "--finish", "--yes").stdout
+    assert "Added 0 rules and 1 draft" in said
+    assert "See them: tenure inbox" in said
     assert not answer.parent.exists()
 
 

@@ -68,6 +68,8 @@ def result_lines(steps: list[Step]) -> list[str]:
     waiting = [f"{step.entry.id} {one_line(step.entry.do, 110)}" for step in steps if step.fate == "overflow"]
     lines = listing("Made these rules", rules, most=None)
     lines += listing("These wait. To make one a rule, run: tenure promote ID", waiting, most=None)
+    if drafts:
+        lines.append("Drafts expire unless a chat confirms them. See them: tenure inbox. Keep one: tenure promote ID")
     if rules or drafts:
         added = f"{counted(len(rules), 'rule')} and {counted(len(drafts), 'draft')}"
         lines.append(f"Added {added}. To take them back, run: tenure undo")
