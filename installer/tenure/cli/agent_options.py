@@ -62,5 +62,5 @@ def refuse_several(choice: AgentChoice, prepare: bool, finish: bool) -> None:
 def prepared_lines(prepared: Prepared, command: str) -> list[str]:
     return [
         f"Read {prepared.brief}, and write the answer to {prepared.answer}.",
-        f"Then run: tenure {command} --finish",
+        f"Then see the plan: tenure {command} --finish --dry-run. Without --dry-run, it asks and applies it.",
     ]
