@@ -91,8 +91,16 @@ PROTOCOLS = {"completions": openai, "responses": responses}
 
 
 class Model(BaseHTTPRequestHandler):
+    def handle(self):
+        with suppress(ConnectionError):  # a client may exit while its subagent still asks or waits
+            super().handle()
+
     def do_POST(self):
-        request = json.loads(self.rfile.read(int(self.headers["content-length"])))
+        length = int(self.headers["content-length"])
+        body = self.rfile.read(length)
+        if len(body) < length:
+            raise ConnectionAbortedError
+        request = json.loads(body)
         protocol = PROTOCOLS.get(self.path.rpartition("/")[2], anthropic)
         if protocol is responses:
             request["messages"] = request.pop("input")
