@@ -3,7 +3,21 @@
 import json
 import sys
 
-from measure import HOOK, TENURE, WORDS, event, medians, megabytes, project, run, seconds, write_pages, write_rules
+from measure import (
+    HOOK,
+    TENURE,
+    WORDS,
+    event,
+    in_turns,
+    median,
+    megabytes,
+    project,
+    ratio,
+    run,
+    seconds,
+    write_pages,
+    write_rules,
+)
 
 CODE = "def connect(pool):\n    return pool.acquire(timeout=5)\n" * 20
 
@@ -25,13 +39,14 @@ def shell(chat, command):
 
 def report(label, make, expected):
     assert expected in run(*HOOK, stdin=make("warm"))
-    times = medians(
+    times = in_turns(
         80,
         python=lambda n: seconds(sys.executable, "-c", "pass"),
         hook=lambda n: seconds(*HOOK, stdin=make(f"{label[:3]}-{len(label)}-{n}")),  # a new chat, so that it has work
     )
     memory = megabytes(*HOOK, stdin=make("memory"))
-    print(f"| {label} | {times['hook'] / times['python']:.2f}× | {times['hook'] * 1000:.1f} ms | {memory:.0f} MB |")
+    milliseconds = median(times, "hook") * 1000
+    print(f"| {label} | {ratio(times, 'hook', 'python'):.2f}× | {milliseconds:.1f} ms | {memory:.0f} MB |")
 
 
 with project() as root:

@@ -68,10 +68,23 @@ def processor_seconds():
     return usage.ru_utime + usage.ru_stime
 
 
+def in_turns(rounds, **tasks):
+    """Each round's times. The tasks take turns to meet the same machine, and each is given the round's number."""
+    return [{name: task(number) for name, task in tasks.items()} for number in range(rounds)]
+
+
+def median(times, name):
+    return statistics.median(one[name] for one in times)
+
+
+def ratio(times, name, base):
+    """Taken within each round: on a machine that changes speed, two medians may come from different speeds."""
+    return statistics.median(one[name] / one[base] for one in times)
+
+
 def medians(rounds, **tasks):
-    """The tasks take turns, so that they meet the same machine. Each is given the round's number."""
-    times = [{name: task(number) for name, task in tasks.items()} for number in range(rounds)]
-    return {name: statistics.median(one[name] for one in times) for name in tasks}
+    times = in_turns(rounds, **tasks)
+    return {name: median(times, name) for name in tasks}
 
 
 def megabytes(*command, stdin=""):

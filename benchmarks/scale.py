@@ -7,7 +7,7 @@ import sys
 import time
 from pathlib import Path
 
-from measure import TENURE, WORDS, medians, megabytes, project, run, seconds, write_pages
+from measure import TENURE, WORDS, in_turns, median, medians, megabytes, project, ratio, run, seconds, write_pages
 
 QMD = sys.argv[1] if sys.argv[1:] else None
 # The agent takes a few milliseconds, so what is timed is Tenure.
@@ -62,11 +62,14 @@ for size in (1000, 10_000):
         found["lint_mb"] = megabytes(TENURE, "lint")
         assert json.loads(run(TENURE, "search", query(0), "--json"))["hits"]
         assert not QMD or json.loads(run(QMD, "search", query(0), "--json"))
-        found |= medians(
+        searches = in_turns(
             15,
             search=lambda n: seconds(TENURE, "search", query(n)),
             **({"qmd_search": lambda n: seconds(QMD, "search", query(n))} if QMD else {}),
         )
+        found["search"] = median(searches, "search")
+        if QMD:
+            found["search_by_qmd"] = ratio(searches, "search", "qmd_search")
         found["search_mb"] = megabytes(TENURE, "search", query(0))
         found |= medians(5, copy=copy, ingest=lambda n: ingest(1), ingest_5=lambda n: ingest(5))
         found["further"] = (found.pop("ingest_5") - found["ingest"]) / 4
@@ -76,7 +79,7 @@ for size in (1000, 10_000):
 
 small, large = results[1000], results[10_000]
 if QMD:
-    print(f"| search ÷ qmd search | {large['search'] / large['qmd_search']:.2f} |")
+    print(f"| search ÷ qmd search | {large['search_by_qmd']:.2f} |")
     print(f"| first index ÷ qmd update | {large['index'] / large['qmd_update']:.2f} |")
 for name in ("index", "lint"):
     print(f"| {name}, 10,000 ÷ 1,000 pages | {large[name] / small[name]:.1f} |")
