@@ -183,6 +183,24 @@ def test_add_says_which_code_page_it_guessed_and_a_wrong_guess_can_be_replaced(u
     assert "warnings" not in added
 
 
+def test_lint_names_each_page_whose_code_page_was_guessed(user):
+    page = f"---\ntype: concept\n---\n{RUSSIAN}"
+    for encoding in ("utf-8", "utf-8-sig", "utf-16", "cp1251"):
+        user.write(f"wiki/concepts/{encoding}.md", page.encode(encoding))
+    user.write("wiki/concepts/stray.md", "---\ntype: concept\n---\nThe café".encode() + b"\x92s open.\n")
+
+    def guessed():
+        return {one["path"]: one["message"] for one in user.json("lint")["findings"] if one["code"] == "encoding"}
+
+    found = guessed()
+    assert list(found) == ["wiki/concepts/cp1251.md", "wiki/concepts/stray.md"]
+    assert "was read as cp1251" in found["wiki/concepts/cp1251.md"]
+    assert guessed() == found  # from the cache
+
+    user.write("wiki/concepts/stray.md", page)
+    assert list(guessed()) == ["wiki/concepts/cp1251.md"]
+
+
 @pytest.mark.parametrize(
     "data",
     [RUSSIAN.replace("\n", "\r\n").encode("cp1251"), "# Café\n\nIt".encode() + b"\x92s open."],

@@ -54,6 +54,7 @@ def lint(catalogue: Catalogue, vaults: tuple[Vault, ...], warnings: bool = True)
         if warnings:
             findings += superseded_findings(catalogue, vault)
             findings += pages.wrong_counts(catalogue, vault)
+            findings += pages.guessed_encodings(catalogue, vault)
             findings += pages.site_links(catalogue, vault)
             findings += pages.orphans(catalogue, vault)
     if project.main in vaults:

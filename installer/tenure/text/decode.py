@@ -63,6 +63,14 @@ def encoding_of(data: bytes, name: str) -> str:
     return encoding
 
 
+def guessed_code_page(data: bytes, name: str) -> str:
+    """Empty for Unicode, which needs no guess."""
+    encoding = encoding_of(data, name)
+    if encoding.startswith("utf"):
+        return ""
+    return encoding
+
+
 def read_bytes(path: Path, name: str, limit: int) -> bytes:
     if path.exists() and not path.is_file():
         raise TenureError("not-text", f"{name} is not a regular file.", "Name a file that holds text.", path=name)

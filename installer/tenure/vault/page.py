@@ -48,6 +48,7 @@ class Page(NamedTuple):
     marker_line: int = 0  # of a git conflict marker
     second_header_line: int = 0
     header_paths: tuple[str, ...] = ()  # values of its fields, at any depth, that are paths of Markdown files
+    code_page: str = ""  # as guessed, for a file that is not Unicode
 
     @property
     def name(self) -> str:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from tenure import limits
 from tenure.errors import TenureError
-from tenure.text.decode import read_text
+from tenure.text.decode import decode, guessed_code_page, read_bytes
 from tenure.vault import files, local
 from tenure.vault.page import Page, parse_page
 from tenure.vault.project import Project
@@ -49,7 +49,9 @@ def _read(project: Project, path: str, stamps: dict[str, int]) -> Page:
     file = project.root / path
     try:
         stamps[path] = local.settled_stamp(file.stat())
-        return parse_page(path, read_text(file, path, limits.PAGE_BYTES))
+        data = read_bytes(file, path, limits.PAGE_BYTES)
+        page = parse_page(path, decode(data, path))
+        return page._replace(code_page=guessed_code_page(data, path))
     except TenureError as error:
         cause = error.message
     except OSError as error:

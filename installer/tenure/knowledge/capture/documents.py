@@ -14,7 +14,7 @@ from tenure.knowledge.capture.notebook import read_notebook
 from tenure.knowledge.capture.pdf import read_pdf
 from tenure.knowledge.capture.reading import Reading, reading_as
 from tenure.text import markup
-from tenure.text.decode import decode, encoding_of, read_bytes
+from tenure.text.decode import decode, guessed_code_page, read_bytes
 from tenure.text.tokens import one_line
 
 RESPELLED = {
@@ -109,11 +109,11 @@ def _decoded(data: bytes, ending: str, name: str) -> str:
 
 def _guessed(data: bytes, name: str) -> list[str]:
     """A code page is a guess, and a raw file is kept for good."""
-    encoding = encoding_of(data, name)
-    if encoding.startswith("utf"):
+    code_page = guessed_code_page(data, name)
+    if not code_page:
         return []
     way_out = "If its letters look wrong, save it as UTF-8 and add it again."
-    return [f"{name} is not UTF-8, and was read as {encoding}. {way_out}"]
+    return [f"{name} is not UTF-8, and was read as {code_page}. {way_out}"]
 
 
 def _read_text(text: str, ending: str, name: str) -> Reading:
