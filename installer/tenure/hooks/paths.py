@@ -8,6 +8,7 @@ from tenure.editors.event import Edit
 from tenure.vault import marks
 
 
+@cache  # a call asks about its file several times
 def project_path(root: str, cwd: str, given: str) -> str:
     """The file's path from the project's root, in whichever worktree holds it; nothing if it lies outside."""
     if not given or "\0" in given:

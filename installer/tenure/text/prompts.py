@@ -10,6 +10,8 @@ def prompt(beside: str, name: str, heading: str | None = None, /, **values: obje
     text = _read(os.path.join(os.path.dirname(beside), name))
     if heading:
         text = text.partition(f"## {heading}\n")[2].partition("\n## ")[0].strip()
+    if "$" not in text:
+        return text
     return re.sub(r"\$(\w+)", lambda slot: str(values[slot[1]]), text)
 
 
