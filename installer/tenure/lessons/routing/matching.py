@@ -137,12 +137,14 @@ def _best(moment: Moment, scores: dict[int, float]) -> list[int]:
 def _guess(table: Table, seen: str, scores: dict[int, float]) -> dict[int, Match]:
     """The best lesson, or one as good, if it shows two signs."""
     order = best_first(scores)[:FEW]
-    found = phrases.find(table.keywords, seen, table.language)
     for number in order:
         score = scores[number]
         rival = max((scores[other] for other in order if other != number), default=0)
+        signs = [score >= HIGH, score >= LEAD * rival]
+        if score < AS_GOOD * rival or not any(signs):
+            continue
+        found = phrases.find(table.keywords, seen, table.language)
         keywords = [keyword for keyword, holder in found if holder == number]
-        signs = [bool(keywords), score >= HIGH, score >= LEAD * rival]
-        if score >= AS_GOOD * rival and sum(signs) >= 2:
+        if keywords or all(signs):
             return {number: Match(table.lesson(number), ", ".join(keywords[:3]) or SIMILAR, "guessed")}
     return {}
