@@ -15,8 +15,6 @@ MOST_WORDS = 60  # of a prompt; no page holds half of a longer one
 MOST_PAGES = 400  # a word that more pages hold says too little to be worth reading them
 STRONG = 0.5  # the share of a prompt's weight that its best page must hold
 LEAST_WEIGHT = 1.0  # and that page must hold more than one rare word's worth
-# "Retry policy" is what a task about retries should meet.
-GENERIC = "policy strategy decision overview guide notes conventions политика стратегия обзор решение правила"
 
 
 def pointers(root: str, prompt: str) -> list[Match]:
@@ -44,16 +42,15 @@ def _named(db: sqlite3.Connection, watch: Watch, prompt: str) -> dict[int, str]:
     if not spellings:
         return {}
     said = " | ".join(f" {terms.indexed(prompt, code)} " for code in watch.languages)
-    generic = {term for code in watch.languages for term in terms.indexed(GENERIC, code).split()}
     query = "select id, path, names from words(?) cross join files on id = words.rowid where not card limit ?"
     lengths = {}
     for row, path, names in db.execute(query, (f"names: ({' OR '.join(spellings)})", MOST_PAGES)):
-        if watch.is_knowledge(path) and (length := _longest_name(names, said, generic)):
+        if watch.is_knowledge(path) and (length := _longest_name(names, said, watch.generic)):
             lengths[row] = length
     return dict.fromkeys(sorted(lengths, key=lambda row: -lengths[row]), "its name")
 
 
-def _longest_name(names: str, said: str, generic: set[str]) -> int:
+def _longest_name(names: str, said: str, generic: frozenset[str]) -> int:
     """How many words the longest of a page's names has, of those that are said. Zero if none is."""
     longest = 0
     for name in names.split("|"):

@@ -16,6 +16,7 @@ class Watch(NamedTuple):
     lessons: tuple[str, ...]  # their folders; routing brings what is there
     is_behind: bool = False  # the last hook left changed pages to the next
     named: str = ""  # the files that pages name, each followed by a line end
+    generic: frozenset[str] = frozenset()  # the terms of a page's name that a prompt need not say
     index_stamp: int = 0
 
     def is_knowledge(self, path: str) -> bool:

@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 
 from tenure import limits
-from tenure.search import freshness
+from tenure.search import freshness, terms
 from tenure.search.database import with_file
 from tenure.search.index import Index, made_for, read_file, with_index
 from tenure.search.indexing import is_large, note_version, stale_paths, update_page
@@ -22,6 +22,8 @@ from tenure.vault.project import KNOW_HOW, Project
 
 SECONDS = 0.15  # of processor time, that a hook spends on changed pages
 VERSIONS_SECONDS = 0.1  # and before that, on finding the new versions among them
+# "Retry policy" is what a task about retries should meet.
+GENERIC = "policy strategy decision overview guide notes conventions политика стратегия обзор решение правила"
 
 
 def watch(root: str) -> Watch:
@@ -95,7 +97,9 @@ def _before_reading(project: Project) -> Watch:
 def _completed(before: Watch, index: Index) -> Watch:
     (total,) = index.db.execute("select count(*) from files").fetchone()
     named = "".join(f"{name}\n" for (name,) in index.db.execute("select distinct name from named"))
-    return before._replace(languages=index.languages(), total=total, named=named)
+    languages = index.languages()
+    generic = frozenset(term for code in languages for term in terms.indexed(GENERIC, code).split())
+    return before._replace(languages=languages, total=total, named=named, generic=generic)
 
 
 def _folders(project: Project) -> list[str]:

@@ -15,7 +15,7 @@ LOCAL = ".tenure/local"
 CACHE = f"{LOCAL}/cache"
 STATE = f"{LOCAL}/state"
 # Raise the number when a cache's contents change shape or meaning.
-CACHE_VERSION = f"{__version__}/9"
+CACHE_VERSION = f"{__version__}/10"
 _TICK_NS = 20_000_000
 
 
