@@ -13,6 +13,8 @@ SAVED = [
     *((RUSSIAN, encoding) for encoding in ("utf-8", "utf-8-sig", "cp1251", "koi8-r", "cp866")),
     *((RUSSIAN, encoding) for encoding in ("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")),
     ("Пиши кратко.\n", "cp1251"),
+    ("In the old reports these columns были marked as optional.\n", "cp1251"),
+    ("The sales team writes между in the name of such a range.\n", "cp1251"),
     (GERMAN, "cp1252"),
     ("It costs €5 — “cheap”, he said…\n", "cp1252"),
     ("Price: £20\n", "cp1252"),

@@ -15,8 +15,11 @@ ENCODINGS = (
     "koi8-r", "koi8-u", "cp866", "iso8859-2", "iso8859-7", "gb18030", "big5hkscs", "cp932", "euc-jp", "cp949",
 )  # fmt: skip
 MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-# Bytes that are not ASCII, with the few words on each side that tell their language.
-PASSAGE = re.compile(rb"[^\r\n\x80-\xff]{0,28}+(?:[\x80-\xff]+[^\r\n\x80-\xff]{0,28})+")
+# An accent needs the words on each side to tell its language. English around a word in another script only misleads.
+AROUND = rb"[^\r\n\x80-\xff]{0,48}+"
+AMONG_WORDS = AROUND + rb"(?![\x80-\xff]{4})(?:[\x80-\xff]+" + AROUND + rb")+"
+ALONE = rb"[\x80-\xff]+.?"  # an East Asian character may end in an ASCII byte
+PASSAGE = re.compile(AMONG_WORDS + b"|" + ALONE)
 LEAD_IN = b"The words of this file:"  # which makes a lone "£" or "é" Western
 # More does not improve the guess, and would let a stray byte late in a UTF-8 file pass for a code page.
 BYTES_SHOWN = 256
