@@ -11,13 +11,6 @@ WORD = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
 needs_documents = pytest.mark.skipif(not find_spec("markitdown"), reason="the documents extra is not installed")
 
 
-@pytest.fixture
-def user(user):
-    if find_spec("markitdown"):
-        user.imports = ("markitdown", "pypdfium2", "openpyxl")
-    return user
-
-
 def pdf(text, stream="", about=""):
     if text:
         stream = f"BT /F1 12 Tf 72 700 Td ({text}) Tj ET"

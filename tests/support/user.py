@@ -8,7 +8,7 @@ import textwrap
 from dataclasses import dataclass
 from pathlib import Path
 
-from support.warm import TIMEOUT, imports_for, needs_new_interpreter, warm_python
+from support.warm import TIMEOUT, needs_new_interpreter, run_warm
 
 REPOSITORY = Path(__file__).parents[2]
 TENURE = [sys.executable, "-m", "tenure"]
@@ -27,10 +27,9 @@ CHAT = (
 class User:
     root: Path
     env: dict
-    imports: tuple = ()  # large libraries that each call would otherwise import anew
 
     def run(self, *arguments, stdin="", status=0, cwd="", program=None, prelude="", **env):
-        """Run `tenure`, or another program. `program=TENURE` starts a new interpreter instead of forking a warm one."""
+        """Run `tenure`, or another program. `program=TENURE` starts a new interpreter instead of using a warm one."""
         arguments = [str(argument) for argument in arguments]
         env = self.env | env
         if isinstance(stdin, str):
@@ -42,8 +41,7 @@ class User:
                 command, cwd=self.root / cwd, env=env, input=stdin, capture_output=True, timeout=TIMEOUT
             )
         else:
-            python = warm_python(self.imports or imports_for(arguments))
-            done = python.run(arguments, self.root / cwd, env, stdin, prelude)
+            done = run_warm(arguments, self.root / cwd, env, stdin, prelude)
         done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
         assert "Traceback" not in done.stderr, done.stderr
         assert status is None or done.returncode == status, done.stdout + done.stderr

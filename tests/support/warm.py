@@ -1,7 +1,8 @@
-"""A Python that has done Tenure's imports once, and forks a process for each call.
+"""A Python that has done Tenure's imports once, and runs one call after another.
 
-Imports are most of a short command's time. Each call still has its own process, arguments, folder, environment,
-streams and exit status. Run as a script, this file is the parent.
+Starting a process is most of a short command's time. Each call still has its own arguments, folder, environment,
+streams and exit status, and none of Tenure's caches. A hook, which ends its process, and a call with a prelude, which
+may do anything to it, are forked. With FORK_EVERY_CALL=1 all are. Run as a script, this file is that Python.
 """
 
 import atexit
@@ -19,54 +20,51 @@ import sys
 import tempfile
 import time
 import traceback
-import warnings
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 REPOSITORY = Path(__file__).parents[2]
 TIMEOUT = 120
-STREAMS = ("stdin", "stdout", "stderr")
+STREAMS = {"stdin": "r", "stdout": "w", "stderr": "w"}
 LOADED_LATE = ("chardet", "filelock", "psutil", "webvtt")
 RENDERING = {"init", "upgrade", "doctor", "vault", "uninstall"}
 NOT_LOADED = ("tenure.__main__", "tenure.mcp", "tenure.search.meaning")  # the last two need extras
+STARTING_ENV = dict(os.environ)
+PROCESS_TIME = time.process_time
 
 
 class WarmPython:
-    def __init__(self, imports):
-        command = [sys.executable, "-P", __file__, *imports]
-        self.parent = subprocess.Popen(command, env={}, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+    def __init__(self):
+        command = [sys.executable, "-P", __file__]
+        self.process = subprocess.Popen(command, env={}, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+        atexit.register(self.process.communicate)
 
-    def run(self, arguments, cwd, env, stdin, prelude):
-        """Return what `subprocess.run` would for `python -m tenure`. The prelude is code to run before it."""
-        with tempfile.TemporaryDirectory() as folder:
-            Path(folder, "stdin").write_bytes(stdin)
-            call = {"arguments": arguments, "cwd": str(cwd), "env": env, "folder": folder, "prelude": prelude}
-            print(json.dumps(call), file=self.parent.stdin, flush=True)
-            status = int(self.parent.stdout.readline())
-            if status == -signal.SIGALRM:
-                raise subprocess.TimeoutExpired(arguments, TIMEOUT)
-            stdout = Path(folder, "stdout").read_bytes()
-            stderr = Path(folder, "stderr").read_bytes()
-        return subprocess.CompletedProcess(arguments, status, stdout, stderr)
-
-    def close(self):
-        self.parent.communicate()
+    def status_of(self, call):
+        print(json.dumps(call), file=self.process.stdin, flush=True)
+        if answer := self.process.stdout.readline():
+            return int(answer)
+        warm_python.cache_clear()  # the call has ended it
+        return self.process.wait()
 
 
 @cache
-def warm_python(imports):
-    """Return this test process's own parent, started on first use. Large imports get another, as they slow a fork."""
-    python = WarmPython(imports)
-    atexit.register(python.close)
-    return python
+def warm_python(forks):
+    """Return this test process's own, started on first use. Forks have another, which stays small."""
+    return WarmPython()
 
 
-def imports_for(arguments):
-    """Return the large libraries that a command is likely to need. A wrong guess only costs time."""
-    if RENDERING.intersection(arguments) and "list" not in arguments:
-        return ("copier",)
-    return ()
+def run_warm(arguments, cwd, env, stdin, prelude):
+    """Return what `subprocess.run` would for `python -m tenure`. The prelude is code to run before it."""
+    forks = bool(prelude or "hook" in arguments or os.environ.get("FORK_EVERY_CALL"))
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "stdin").write_bytes(stdin)
+        call = {"arguments": arguments, "cwd": str(cwd), "env": env, "folder": folder, "prelude": prelude}
+        status = warm_python(forks).status_of([forks, call])
+        if status == -signal.SIGALRM:
+            raise subprocess.TimeoutExpired(arguments, TIMEOUT)
+        stdout = Path(folder, "stdout").read_bytes()
+        stderr = Path(folder, "stderr").read_bytes()
+    return subprocess.CompletedProcess(arguments, status, stdout, stderr)
 
 
 def needs_new_interpreter(env):
@@ -74,26 +72,28 @@ def needs_new_interpreter(env):
     return any(name.startswith(("PYTHON", "LC_", "LANG", "TZ")) for name in env)
 
 
-def serve(renders, imports):
+def serve(renders):
     import tenure
 
     for module in pkgutil.walk_packages(tenure.__path__, "tenure."):
         if not module.name.startswith(NOT_LOADED):
             importlib.import_module(module.name)
-    for name in (*LOADED_LATE, *imports):
+    for name in LOADED_LATE:
         importlib.import_module(name)
-    if "copier" in imports:
-        compile_the_template()
-        remember_renders(renders)
+    re._MAXCACHE = 5000
     gc.freeze()  # or each child's first collection would copy the whole heap
-    for line in sys.stdin:
-        call = json.loads(line)
-        child = os.fork()
-        if child == 0:
-            run_and_exit(**call)
-        _, status = os.waitpid(child, 0)
-        compile_patterns(Path(call["folder"], "patterns"))
-        print(os.waitstatus_to_exitcode(status), flush=True)
+    with open(os.dup(0)) as calls, open(os.dup(1), "w") as answers:
+        for forks, call in map(json.loads, calls):
+            if RENDERING.intersection(call["arguments"]):
+                prepare_copier(renders)
+            status = run_forked(call) if forks else run(**call)
+            print(status, file=answers, flush=True)
+
+
+@cache
+def prepare_copier(renders):
+    compile_the_template()
+    remember_renders(renders)
 
 
 def compile_the_template():
@@ -137,69 +137,73 @@ def remember_renders(renders):
     copier.run_copy = render_once
 
 
-def note_patterns(file):
-    """Have this child list each regular expression that it has to compile, which is half of a short command."""
-    compile_anew = re._compiler.compile
-
-    def compile_and_note(pattern, flags=0):
-        if isinstance(pattern, str):
-            with suppress(OSError), file.open("a") as notes:
-                print(json.dumps([pattern, flags]), file=notes)
-        return compile_anew(pattern, flags)
-
-    re._compiler.compile = compile_and_note
+def run_forked(call):
+    child = os.fork()
+    if child == 0:
+        os._exit(run(**call))
+    _, status = os.waitpid(child, 0)
+    return os.waitstatus_to_exitcode(status)
 
 
-def compile_patterns(file):
-    """Compile what a child listed, for later children. A pattern that warns or fails is left to do so again."""
-    if not file.exists():
-        return
-    re._MAXCACHE = 5000
-    for line in file.read_text().splitlines():
-        with suppress(Exception), warnings.catch_warnings(action="error"):
-            re.compile(*json.loads(line))
-
-
-def run_and_exit(arguments, cwd, env, folder, prelude):
-    status = 0
+def run(arguments, cwd, env, folder, prelude):
+    """Return the exit status."""
+    signal.alarm(TIMEOUT)
     try:
-        signal.alarm(TIMEOUT)
-        for number, name in enumerate(STREAMS):
-            handle = os.open(Path(folder, name), os.O_RDWR | os.O_CREAT | os.O_APPEND)
-            os.dup2(handle, number)
-            os.close(handle)
+        open_streams(folder)
         os.chdir(cwd)
-        os.environ.update(env)
+        os.environ.clear()
+        os.environ.update(STARTING_ENV | env)
         sys.argv = ["tenure", *arguments]
-        forget_the_parent()
-        note_patterns(Path(folder, "patterns"))
+        forget_earlier_calls()
         exec(prelude, {})
         sys.modules["tenure.main"].main()
     except SystemExit as stop:
-        status = stop.code or 0
+        return int(stop.code or 0)
     except BaseException:
         traceback.print_exc()
-        status = 1
-    atexit._run_exitfuncs()
-    sys.stdout.flush()
-    sys.stderr.flush()
-    os._exit(status)
+        return 1
+    finally:
+        sys.stdout.flush()
+        sys.stderr.flush()
+        signal.alarm(0)
+    return 0
 
 
-def forget_the_parent():
-    """Give this process its own value of each thing that a module reads only once."""
+def open_streams(folder):
+    for number, (name, mode) in enumerate(STREAMS.items()):
+        handle = os.open(Path(folder, name), os.O_RDWR | os.O_CREAT | os.O_APPEND)
+        os.dup2(handle, number)
+        os.close(handle)
+        setattr(sys, name, os.fdopen(number, mode, errors="surrogateescape", newline="\n", closefd=False))
+
+
+def forget_earlier_calls():
+    """Put back what a process would start with, and renew each thing that a module reads only once."""
+    from tenure import cli
     from tenure.vault import history
 
+    for function in cached_functions(len(sys.modules)):
+        function.cache_clear()
+    cli.launcher_root = ""
+    history.INVOCATION = f"{time.time_ns():020d}-{os.getpid()}"
     tempfile.tempdir = None
     if plumbum := sys.modules.get("plumbum"):  # copier runs git with its copy of the environment
         plumbum.local.env.clear()
         plumbum.local.env.update(os.environ)
-    history.INVOCATION = f"{time.time_ns():020d}-{os.getpid()}"
+    started = PROCESS_TIME()
+    time.process_time = lambda: PROCESS_TIME() - started
+
+
+@cache
+def cached_functions(module_count):
+    """All of Tenure's. They are looked for again once more modules have been loaded."""
+    ours = [module for name, module in sys.modules.items() if name.startswith("tenure.")]
+    return [value for module in ours for value in vars(module).values() if hasattr(value, "cache_clear")]
 
 
 if __name__ == "__main__":
     scratch = Path(tempfile.mkdtemp())  # each child would delete a TemporaryDirectory on its way out
     try:
-        serve(scratch, sys.argv[1:])
+        serve(scratch)
     finally:
         shutil.rmtree(scratch)
