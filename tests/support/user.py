@@ -1,6 +1,7 @@
 """A user with a home, a project and a shell, none of them the machine's."""
 
 import json
+import os
 import shlex
 import subprocess
 import sys
@@ -90,12 +91,11 @@ class User:
 
     def files(self):
         """Every file that git would see."""
-        found = {file.relative_to(self.root).as_posix(): file for file in self.root.rglob("*") if file.is_file()}
-        return {
-            name: file.read_bytes()
-            for name, file in found.items()
-            if not name.startswith((".tenure/local", ".git/", ".qmd/"))
-        }
+        top = f"{self.root}/"
+        found = [os.path.join(folder, name) for folder, _, names in os.walk(top) for name in names]
+        unseen = tuple(top + start for start in (".tenure/local", ".git/", ".qmd/"))
+        seen = [file for file in found if not file.startswith(unseen) and os.path.isfile(file)]
+        return {file.removeprefix(top): Path(file).read_bytes() for file in seen}
 
     def page(self, name, body, folder="concepts", kind="concept", fields=""):
         return self.write(f"wiki/{folder}/{name}.md", f"---\ntype: {kind}\n{fields}---\n{body}\n")
