@@ -48,8 +48,8 @@ class WarmPython:
 
 
 @cache
-def warm_python(forks):
-    """Return this test process's own, started on first use. Forks have another, which stays small."""
+def warm_python(forks, forks_copier):
+    """Return this test process's own, started on first use. Forks have others, since a large one is slow to fork."""
     return WarmPython()
 
 
@@ -59,12 +59,18 @@ def run_warm(arguments, cwd, env, stdin, prelude):
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "stdin").write_bytes(stdin)
         call = {"arguments": arguments, "cwd": str(cwd), "env": env, "folder": folder, "prelude": prelude}
-        status = warm_python(forks).status_of([forks, call])
+        python = warm_python(forks, forks and may_render(arguments))
+        status = python.status_of([forks, call])
         if status == -signal.SIGALRM:
             raise subprocess.TimeoutExpired(arguments, TIMEOUT)
         stdout = Path(folder, "stdout").read_bytes()
         stderr = Path(folder, "stderr").read_bytes()
     return subprocess.CompletedProcess(arguments, status, stdout, stderr)
+
+
+def may_render(arguments):
+    """A wrong guess only costs time."""
+    return not RENDERING.isdisjoint(arguments)
 
 
 def needs_new_interpreter(env):
@@ -84,9 +90,9 @@ def serve(renders):
     gc.freeze()  # or each child's first collection would copy the whole heap
     with open(os.dup(0)) as calls, open(os.dup(1), "w") as answers:
         for forks, call in map(json.loads, calls):
-            if RENDERING.intersection(call["arguments"]):
+            if may_render(call["arguments"]):
                 prepare_copier(renders)
-            status = run_forked(call) if forks else run(**call)
+            status = run_forked(call) if forks else run_here(call)
             print(status, file=answers, flush=True)
 
 
@@ -145,6 +151,12 @@ def run_forked(call):
     return os.waitstatus_to_exitcode(status)
 
 
+def run_here(call):
+    for function in cached_functions(len(sys.modules)):
+        function.cache_clear()
+    return run(**call)
+
+
 def run(arguments, cwd, env, folder, prelude):
     """Return the exit status."""
     signal.alarm(TIMEOUT)
@@ -182,8 +194,6 @@ def forget_earlier_calls():
     from tenure import cli
     from tenure.vault import history
 
-    for function in cached_functions(len(sys.modules)):
-        function.cache_clear()
     cli.launcher_root = ""
     history.INVOCATION = f"{time.time_ns():020d}-{os.getpid()}"
     tempfile.tempdir = None
