@@ -45,6 +45,13 @@ def pytest_configure():
         tempfile.tempdir = IN_MEMORY
 
 
+@pytest.hookimpl(wrapper=True, optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than there are processors, since a test often waits for a program."""
+    processors = yield
+    return processors + 1
+
+
 def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: item.path.name not in LONGEST)
 
