@@ -1,9 +1,9 @@
-"""The four names from `typing` that the hook's path needs. Importing `typing` would take a tenth of a hook's time.
+"""The four names from `typing` that the hook's path needs. A type checker sees the real ones.
 
-A type checker sees the real ones.
+Importing `typing` would take a tenth of a hook's time, and `namedtuple` a twentieth: it compiles code for each record.
 """
 
-from collections import namedtuple
+from operator import itemgetter
 
 __all__ = ["Any", "Literal", "NamedTuple", "Protocol"]
 
@@ -17,16 +17,27 @@ else:
         def __class_getitem__(cls, values):
             return str
 
-    class _Record(type):
-        def __new__(cls, name, bases, namespace):
-            if not bases:
-                return super().__new__(cls, name, bases, namespace)
-            fields = type(name, (), dict(namespace)).__annotations__
-            defaults = [namespace.pop(field) for field in fields if field in namespace]
-            record = namedtuple(name, fields, defaults=defaults)
-            for member, value in namespace.items():
-                setattr(record, member, value)
-            return record
+    class NamedTuple(tuple):
+        def __init_subclass__(cls):
+            cls._fields = tuple(cls.__annotations__)
+            cls._field_defaults = {name: vars(cls)[name] for name in cls._fields if name in vars(cls)}
+            for place, name in enumerate(cls._fields):
+                setattr(cls, name, property(itemgetter(place)))
 
-    class NamedTuple(metaclass=_Record):
-        pass
+        def __new__(cls, *values, **named):
+            given = cls._field_defaults | named
+            rest = [given[name] for name in cls._fields[len(values) :]]
+            return tuple.__new__(cls, [*values, *rest])
+
+        def __getnewargs__(self):  # for `copy` and `pickle`
+            return tuple(self)
+
+        @classmethod
+        def _make(cls, values):
+            return tuple.__new__(cls, values)
+
+        def _asdict(self):
+            return dict(zip(self._fields, self, strict=True))
+
+        def _replace(self, **changes):
+            return type(self)(**self._asdict() | changes)
