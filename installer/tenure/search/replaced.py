@@ -37,5 +37,7 @@ class Replaced:
 
     def awaited_by(self, page: str) -> Version | None:
         """A version that is not merged yet, of a source that the page cites."""
+        if not self.newest:
+            return None
         cited = [self.newest.get(raw) for (raw,) in self.db.execute(CITED, (page,)).fetchall()]
         return min((version for version in cited if version and version.is_filed), default=None)
