@@ -43,7 +43,9 @@ def run(project: str | None = None) -> None:
 
 def _note_run(root: str, event: Event) -> None:
     if event.chat != REHEARSAL:
-        marks.leave_note(f"{root}/{usage.HOOK_RAN}", event.name)
+        mark = f"{root}/{usage.HOOK_RAN}"
+        marks.remove(mark)  # ext4 would flush a file that is written over
+        marks.claim(mark, event.name)
 
 
 def _root_of(event: Event, editor: Editor) -> str | None:
