@@ -256,5 +256,6 @@ def test_the_hooks_path_keeps_clear_of_heavy_imports(user, event):
     payload = json.dumps({"hook_event_name": event, "session_id": "two", **fields})
     said = user.run("-c", code, program=[sys.executable], stdin=payload, TENURE_TODAY="").stdout
     assert DO in said
-    heavy = {"dataclasses", "pathlib", "yaml", "click", "filelock", "hashlib", "chardet", "subprocess", "typing"}
+    standard = {"contextlib", "dataclasses", "hashlib", "pathlib", "subprocess", "typing"}
+    heavy = standard | {"chardet", "click", "filelock", "yaml"}
     assert not heavy & set(said.splitlines()[-1].split())

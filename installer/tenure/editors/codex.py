@@ -4,7 +4,6 @@ import json
 import os
 import re
 from collections.abc import Callable
-from contextlib import suppress
 
 from tenure.editors import claude
 from tenure.editors.editor import CALL_CHARACTERS, USER_SKILLS, About, Message, Rehearsal
@@ -122,13 +121,17 @@ def _with_slash(prompt: str) -> str:
 def _has_failed(fields: dict[str, Any]) -> bool:
     """The event has no exit status, but by now the command's row is at the end of the transcript."""
     call = f'"id":"{text_in(fields, "tool_use_id")}"'.encode()
-    with suppress(OSError), open(text_in(fields, "transcript_path"), "rb") as file:
-        file.seek(max(file.seek(0, os.SEEK_END) - TAIL_BYTES, 0))
-        return any(call in row and b'"status":"failed"' in row for row in file)
-    return False
+    try:
+        with open(text_in(fields, "transcript_path"), "rb") as file:
+            file.seek(max(file.seek(0, os.SEEK_END) - TAIL_BYTES, 0))
+            return any(call in row and b'"status":"failed"' in row for row in file)
+    except OSError:
+        return False
 
 
 def _started_in(transcript: str) -> str:
-    with suppress(OSError, ValueError, TypeError), open(transcript, "rb") as file:
-        return text_in(object_in(dict(json.loads(file.readline())), "payload"), "cwd")
-    return ""
+    try:
+        with open(transcript, "rb") as file:
+            return text_in(object_in(dict(json.loads(file.readline())), "payload"), "cwd")
+    except (OSError, ValueError, TypeError):
+        return ""

@@ -4,7 +4,6 @@ import json
 import os
 import sys
 import time
-from contextlib import suppress
 
 from tenure import limits
 from tenure.editors import known
@@ -53,9 +52,12 @@ def _root_of(event: Event, editor: Editor) -> str | None:
 
 
 def _print(output: str) -> None:
-    if output:
-        with suppress(OSError):
-            os.write(1, f"{output}\n".encode())
+    if not output:
+        return
+    try:
+        os.write(1, f"{output}\n".encode())
+    except OSError:
+        return  # the editor has stopped listening
 
 
 def _input() -> bytes:

@@ -8,7 +8,6 @@ import os
 import sqlite3
 import time
 from collections.abc import Callable
-from contextlib import closing
 
 from tenure.lessons.routing.matching import Match
 from tenure.lessons.routing.table import Lesson
@@ -78,13 +77,20 @@ def _find(root: str, watch: Watch | None, choose: Choose) -> list[Candidate] | N
     if not watch or not os.path.exists(f"{root}/{INDEX}"):
         return None
     try:
-        with closing(sqlite3.connect(f"{root}/{INDEX}", timeout=WAIT)) as db:
-            db.execute("begin")  # one snapshot, whatever a search commits meanwhile
-            reasons = choose(db, watch)
-            replaced = Replaced(db)
-            return [_candidate(root, replaced, row, reasons[row]) for row in list(reasons)[:MOST_FOUND]]
+        return _read_index(root, watch, choose)
     except sqlite3.Error:
         return None
+
+
+def _read_index(root: str, watch: Watch, choose: Choose) -> list[Candidate]:
+    db = sqlite3.connect(f"{root}/{INDEX}", timeout=WAIT)
+    try:
+        db.execute("begin")  # one snapshot, whatever a search commits meanwhile
+        reasons = choose(db, watch)
+        replaced = Replaced(db)
+        return [_candidate(root, replaced, row, reasons[row]) for row in list(reasons)[:MOST_FOUND]]
+    finally:
+        db.close()
 
 
 def _candidate(root: str, replaced: Replaced, row: int, why: str) -> Candidate:

@@ -5,7 +5,6 @@ import mmap
 import os
 import time
 import zlib
-from contextlib import suppress
 
 from tenure import __version__
 from tenure.typed import Any
@@ -69,10 +68,12 @@ def load(path: str) -> Any:
 
 
 def save(path: str, value: Any) -> None:
-    """Keep a cache. A read-only or full disk only makes us slower."""
+    """Keep a cache."""
     data = marshal.dumps(value)
-    with suppress(OSError):
+    try:
         replace(path, _seal(data) + data)
+    except OSError:
+        return  # a read-only or full disk only makes us slower
 
 
 def replace(path: str, data: bytes) -> None:
