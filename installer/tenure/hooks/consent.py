@@ -6,7 +6,6 @@ from itertools import pairwise
 
 from tenure.editors.event import Edit, Event, Reply
 from tenure.editors.known import instruction_files
-from tenure.errors import TenureError
 from tenure.hooks.paths import before_and_after, project_path
 from tenure.hooks.replies import say
 from tenure.lessons.routing.shell import LAUNCHER, PRINTERS, SEARCHERS, Command, Step
@@ -41,6 +40,7 @@ def _edits_our_block(root: str, event: Event, edit: Edit) -> bool:
 
 
 def _block(text: str) -> str:
+    from tenure.errors import TenureError
     from tenure.vault import blocks  # heavy, and needed only for an edit of an instruction file
 
     try:

@@ -4,8 +4,6 @@ import os
 import re
 import sys
 
-from tenure.commands import COMMANDS
-
 CALL = r"(?<![\w/.-])tenure(?= ([a-z-]+))"  # our name, and the word after it
 
 
@@ -26,6 +24,8 @@ def spelled(root: str, text: str) -> str:
     """The text with each of our commands in a form that runs here."""
     if "tenure " not in text or is_on_path():
         return text
+    from tenure.commands import COMMANDS  # late, since most hooks name no command
+
     call = in_full(root)
 
     def respelled(found: re.Match[str]) -> str:

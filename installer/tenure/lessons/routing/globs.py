@@ -1,7 +1,6 @@
 """Path patterns, as in .gitignore. On the hook's path."""
 
 import re
-from fnmatch import fnmatchcase
 
 PARAMETER = r"\[+[\w.]+\]+"  # a web framework's folder, such as `[id]` or `[[...slug]]`: never a set
 
@@ -48,6 +47,8 @@ def _name_fits(pattern: str, name: str) -> bool:
     """Brackets are a set of characters, as in `v[0-9]`, and also plain letters, as in `[id].tsx`."""
     if "*" not in pattern and "?" not in pattern and "[" not in pattern:
         return pattern == name
+    from fnmatch import fnmatchcase  # late, since most hooks meet no such pattern
+
     if fnmatchcase(name, pattern.replace("[", "[[]")):
         return True
     return not re.fullmatch(PARAMETER, pattern) and fnmatchcase(name, pattern.replace("[^", "[!"))
