@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 
 from tenure import limits
 from tenure.errors import TenureError
@@ -25,6 +26,7 @@ class Change:
         self.after: dict[str, bytes | None] = {}
         self.derived: set[str] = set()  # files that undo regenerates or appends to, and does not restore
         self.logged: list[str] = []
+        self._real_name = cache(project.real_name)  # asked for at every step; the commit looks again
 
     def data(self, path: str) -> bytes | None:
         """The file as this change would leave it."""
@@ -124,7 +126,7 @@ class Change:
 
     def _real(self, path: str) -> str:
         """The path with symlinks resolved, so that two names for one file make one edit."""
-        return self.project.real_name(path) or "."
+        return self._real_name(path) or "."
 
 
 @contextmanager
