@@ -20,6 +20,8 @@ import sys
 import tempfile
 import time
 import traceback
+import warnings
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -143,11 +145,36 @@ def remember_renders(renders):
     copier.run_copy = render_once
 
 
+def note_patterns(file):
+    """Have this child list each regular expression that it has to compile, which is half of a short command."""
+    compile_anew = re._compiler.compile
+
+    def compile_and_note(pattern, flags=0):
+        if isinstance(pattern, str):
+            with suppress(OSError), file.open("a") as notes:
+                print(json.dumps([pattern, flags]), file=notes)
+        return compile_anew(pattern, flags)
+
+    re._compiler.compile = compile_and_note
+
+
+def compile_patterns(file):
+    """Compile what a child listed, for later children. A pattern that warns or fails is left to do so again."""
+    if not file.exists():
+        return
+    for line in file.read_text().splitlines():
+        with suppress(Exception), warnings.catch_warnings(action="error"):
+            re.compile(*json.loads(line))
+
+
 def run_forked(call):
+    patterns = Path(call["folder"], "patterns")
     child = os.fork()
     if child == 0:
+        note_patterns(patterns)
         os._exit(run(**call))
     _, status = os.waitpid(child, 0)
+    compile_patterns(patterns)
     return os.waitstatus_to_exitcode(status)
 
 
