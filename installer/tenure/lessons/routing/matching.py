@@ -136,15 +136,25 @@ def _best(moment: Moment, scores: dict[int, float]) -> list[int]:
 
 def _guess(table: Table, seen: str, scores: dict[int, float]) -> dict[int, Match]:
     """The best lesson, or one as good, if it shows two signs."""
+    signs = _signs_in(scores)
+    if not signs:
+        return {}
+    found = phrases.find(table.keywords, seen, table.language)
+    for number, count in signs.items():
+        keywords = [keyword for keyword, holder in found if holder == number]
+        if keywords or count == 2:
+            return {number: Match(table.lesson(number), ", ".join(keywords[:3]) or SIMILAR, "guessed")}
+    return {}
+
+
+def _signs_in(scores: dict[int, float]) -> dict[int, int]:
+    """The best lessons that have a high score or a clear lead, each with how many of the two."""
     order = best_first(scores)[:FEW]
+    signs = {}
     for number in order:
         score = scores[number]
         rival = max((scores[other] for other in order if other != number), default=0)
-        signs = [score >= HIGH, score >= LEAD * rival]
-        if score < AS_GOOD * rival or not any(signs):
-            continue
-        found = phrases.find(table.keywords, seen, table.language)
-        keywords = [keyword for keyword, holder in found if holder == number]
-        if keywords or all(signs):
-            return {number: Match(table.lesson(number), ", ".join(keywords[:3]) or SIMILAR, "guessed")}
-    return {}
+        count = sum([score >= HIGH, score >= LEAD * rival])
+        if count and score >= AS_GOOD * rival:
+            signs[number] = count
+    return signs
