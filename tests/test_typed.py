@@ -40,3 +40,16 @@ def test_a_record_needs_its_fields_and_keeps_them():
         ours(text="Retry.")
     with pytest.raises(AttributeError):
         ours("RETRY").name = "OTHER"
+
+
+@pytest.mark.parametrize("base", [typed.NamedTuple, typing.NamedTuple], ids=["ours", "standard"])
+def test_a_record_refuses_values_that_do_not_fit_its_fields(base):
+    record = record_on(base)
+    with pytest.raises(TypeError):
+        record("RETRY", txet="Retry.")
+    with pytest.raises(TypeError):
+        record("RETRY", name="OTHER")
+    with pytest.raises(TypeError):
+        record("RETRY", "Retry.", (), "more")
+    with pytest.raises(TypeError):
+        record._make(["RETRY"])

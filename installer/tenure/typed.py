@@ -25,16 +25,21 @@ else:
                 setattr(cls, name, property(itemgetter(place)))
 
         def __new__(cls, *values, **named):
+            rest = cls._fields[len(values) :]
+            if unwanted := named.keys() - rest:
+                raise TypeError(f"{cls.__name__} has no place for {unwanted}")
             given = cls._field_defaults | named
-            rest = [given[name] for name in cls._fields[len(values) :]]
-            return tuple.__new__(cls, [*values, *rest])
+            return cls._make([*values, *(given[name] for name in rest)])
 
         def __getnewargs__(self):  # for `copy` and `pickle`
             return tuple(self)
 
         @classmethod
         def _make(cls, values):
-            return tuple.__new__(cls, values)
+            record = tuple.__new__(cls, values)
+            if len(record) != len(cls._fields):
+                raise TypeError(f"{cls.__name__} takes {len(cls._fields)} values, not {len(record)}")
+            return record
 
         def _asdict(self):
             return dict(zip(self._fields, self, strict=True))
