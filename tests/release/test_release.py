@@ -12,6 +12,9 @@ from release.stored import RELEASE
 from support.user import LAUNCHER
 
 VALIDATED, CORE, REVOKED = "POSTGRES-STATEMENT-CACHE-SIZE", "GIT-NEVER-FORCE-PUSH", "PACKAGES-INSTALL-NPM"
+DROPPED, DROPPED_CARD = "raw/2026-03-05--dropped.md", "wiki/sources/2026-03-05--dropped.md"
+POLISH = "# Kolejki\n\n## Obsługa błędów\n\nKażde zadanie ponawiamy 3 razy, a potem trafia do kolejki błędów.\n"
+GUESSED_OTHERWISE = [(POLISH, "cp1250"), ("# Tabs\n\nThe number of pages naïve in the tab view is 3\n", "cp1252")]
 
 
 @pytest.fixture(params=["as stored", "upgraded"])
@@ -46,6 +49,42 @@ def test_the_stored_knowledge_is_whole(vault):
         assert vault.json("search", question)["hits"][0]["path"] == page
     assert "по дате отгрузки товара" in vault.json("get", "vyruchka")["pages"][0]["text"]
     assert "Выручку".encode("cp1251") in vault.files()["wiki/concepts/vyruchka.md"]
+
+
+def as_the_release_stored(user, text, encoding, script):
+    """It took any file with lone accents for cp1252, and its cards had `sha256` alone."""
+    data = text.encode(encoding)
+    user.write(DROPPED, data.decode("cp1252"))
+    if script:
+        user.ingest(script, DROPPED)
+    else:
+        user.run("ingest", "--agent", "none")
+    user.write(DROPPED_CARD, re.sub("words_sha256: .*\n", "", user.read(DROPPED_CARD)))
+    user.write(DROPPED, data)
+
+
+@pytest.mark.parametrize("upgrades", [False, True])
+@pytest.mark.parametrize(("text", "encoding"), GUESSED_OTHERWISE, ids=["it was wrong", "it was right"])
+def test_a_source_whose_code_page_it_guessed_otherwise_is_intact_and_its_quotes_hold(
+    released, text, encoding, upgrades
+):
+    as_the_release_stored(released, text, encoding, "merge()")
+    if upgrades:
+        released.run("upgrade")
+    assert released.json("lint")["errors"] == 0
+
+    released.write(DROPPED, text.replace("3", "5").encode(encoding))
+    assert {code for code, _, _ in released.findings()} >= {"raw-changed", "quote-not-found"}
+
+
+def test_a_source_that_it_filed_in_the_wrong_code_page_is_merged_in_the_right_one(released):
+    as_the_release_stored(released, POLISH, "cp1250", script="")
+    assert "b³êdów" in released.read(DROPPED_CARD)
+
+    released.ingest("card.write_text('# Errors\\n'); merge()", DROPPED)
+
+    assert "do kolejki błędów" in released.read("wiki/concepts/retry-policy.md")
+    assert "b³êdów" not in released.read(DROPPED_CARD).rpartition("---")[2]
 
 
 def test_the_stored_lessons_are_whole(vault):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from tenure.errors import TenureError
 from tenure.vault import local
 from tenure.vault.catalogue import Catalogue
-from tenure.vault.integrity import is_intact
+from tenure.vault.integrity import filed_reading, is_intact
 from tenure.vault.page import Page, digest
 from tenure.vault.quotes import occurs, searchable, words_occur
 
@@ -58,7 +58,7 @@ class RawFiles:
             return True
         if raw not in self.texts:
             self.texts[raw] = searchable(self._read(raw))
-        if not occurs(quote, self.texts[raw]) and not self._held_before_formatting(card, raw, quote):
+        if not occurs(quote, self.texts[raw]) and not self._held_when_filed(card, raw, quote):
             return False
         quotes.add(quote)
         self.needs_saving = True
@@ -69,9 +69,13 @@ class RawFiles:
             rows = {raw: tuple(verified) for raw, verified in self.known.items()}  # marshal takes only plain tuples
             local.save(str(self.root / CACHE), rows)
 
-    def _held_before_formatting(self, card: Page, raw: str, quote: str) -> bool:
-        is_as_filed = card.sha256.lower() in ("", self._verified(raw).sha256)
-        return not is_as_filed and words_occur(quote, self._read(raw))
+    def _held_when_filed(self, card: Page, raw: str, quote: str) -> bool:
+        """Whether the file had the quote before a formatter, or another guess at its code page, changed the text."""
+        if card.sha256.lower() in ("", self._verified(raw).sha256):
+            return False
+        if words_occur(quote, self._read(raw)):
+            return True
+        return occurs(quote, searchable(filed_reading(self.catalogue.project, card, raw)))
 
     def _verified(self, raw: str) -> Verified:
         if raw not in self.known:

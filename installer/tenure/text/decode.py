@@ -2,6 +2,8 @@
 
 import codecs
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from tenure import limits
@@ -32,10 +34,14 @@ def decode(data: bytes, name: str) -> str:
     """The text, with LF line ends and no byte-order mark."""
     _refuse_documents(data, name)
     text, _ = _text_and_encoding(data, name)
-    text = text.removeprefix(BOM)
-    if "\r" not in text:
-        return text
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return _tidied(text)
+
+
+def every_reading(data: bytes) -> Iterator[str]:
+    """What `decode` would give with each guess that it could make."""
+    for encoding in ENCODINGS:
+        with suppress(UnicodeError):
+            yield _tidied(data.decode(encoding))
 
 
 def encode_like(text: str, old: bytes | None, name: str = "The file", *, escape: bool = False) -> bytes:
@@ -84,6 +90,13 @@ def read_bytes(path: Path, name: str, limit: int) -> bytes:
 
 def read_text(path: Path, name: str, limit: int = limits.SOURCE_BYTES) -> str:
     return decode(read_bytes(path, name, limit), name)
+
+
+def _tidied(text: str) -> str:
+    text = text.removeprefix(BOM)
+    if "\r" not in text:
+        return text
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _refuse_documents(data: bytes, name: str) -> None:

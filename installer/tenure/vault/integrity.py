@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
+from tenure import limits
 from tenure.errors import TenureError
-from tenure.text.decode import decode
+from tenure.text.decode import decode, every_reading, read_bytes
 from tenure.text.wording import wording
 from tenure.vault import frontmatter
 from tenure.vault.catalogue import load_catalogue
@@ -25,15 +26,22 @@ def words_digest(text: str) -> str:
 
 def is_intact(project: Project, card: Page, raw: str, text: str) -> bool:
     """Whether `text`, which the raw file holds today, has the words that the card was made from."""
-    filed = card.sha256.lower()
-    if filed in ("", digest(text)):
+    if card.sha256.lower() in ("", digest(text)):
         return True
-    if card.words_sha256:
-        return card.words_sha256 == words_digest(text)
-    for earlier in _earlier_texts(project, raw, text):
-        if digest(earlier) == filed:
-            return wording(earlier) == wording(text)
-    return False
+    return _was_only_formatted(project, card, raw, text) or bool(filed_reading(project, card, raw))
+
+
+def filed_reading(project: Project, card: Page, raw: str) -> str:
+    """The raw file in the encoding that gives the card's hash; empty if none does.
+
+    A code page is a guess, and the release that wrote the card may have made another.
+    """
+    with suppress(TenureError, OSError):  # lint reports a file that is missing or cannot be read
+        data = read_bytes(project.file(raw), raw, limits.SOURCE_BYTES)
+        for text in every_reading(data):
+            if digest(text) == card.sha256.lower():
+                return text
+    return ""
 
 
 def add_words_hashes(change: Change) -> None:
@@ -46,6 +54,15 @@ def add_words_hashes(change: Change) -> None:
             text = project.read(raw)
             if is_intact(project, card, raw, text):
                 change.write(card.path, frontmatter.set_fields(change.read(card.path), words_sha256=words_digest(text)))
+
+
+def _was_only_formatted(project: Project, card: Page, raw: str, text: str) -> bool:
+    if card.words_sha256:
+        return card.words_sha256 == words_digest(text)
+    for earlier in _earlier_texts(project, raw, text):
+        if digest(earlier) == card.sha256.lower():
+            return wording(earlier) == wording(text)
+    return False
 
 
 def _earlier_texts(project: Project, raw: str, text: str) -> Iterator[str]:

@@ -13,7 +13,7 @@ from tenure.text.merge import merge
 from tenure.vault import cards, frontmatter, indexes
 from tenure.vault.catalogue import Catalogue, load_catalogue
 from tenure.vault.change import Change, changing
-from tenure.vault.integrity import hashes, is_intact
+from tenure.vault.integrity import filed_reading, hashes, is_intact
 from tenure.vault.page import Page, parse_page
 from tenure.vault.project import relative
 
@@ -112,7 +112,8 @@ def _notes_on_card(stage: Stage, job: Job, card: str) -> str:
     filed = parse_page(job.card, base, links=False)
     if filed.status != "filed" or not is_intact(stage.project, filed, job.source, job.text):
         return ""
-    ours = [cards.filed_card(language, stage.vault, job.source, job.text) for language in cards.OUTLINE]
+    text = filed_reading(stage.project, filed, job.source) or job.text
+    ours = [cards.filed_card(language, stage.vault, job.source, text) for language in cards.OUTLINE]
     accounted_for = "".join([*ours, card])
     lines = frontmatter.body_of(base).split("\n")
     notes = [line for line in lines if line not in accounted_for and not line.startswith("# ")]
