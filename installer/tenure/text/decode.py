@@ -18,9 +18,11 @@ ENCODINGS = (
 )  # fmt: skip
 MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 # An accent needs the words on each side to tell its language. English around a word in another script only misleads.
-AROUND = rb"[^\r\n\x80-\xff]{0,48}+"
+# A passage also ends at the controls that logs and DOS files hold, for which chardet would call it binary.
+PLAIN = rb"[^\r\n\a\b\x1a\x1b\x80-\xff]"
+AROUND = PLAIN + rb"{0,48}+"
 AMONG_WORDS = AROUND + rb"(?![\x80-\xff]{4})(?:[\x80-\xff]+" + AROUND + rb")+"
-ALONE = rb"[\x80-\xff]+.?"  # an East Asian character may end in an ASCII byte
+ALONE = rb"[\x80-\xff]+" + PLAIN + b"?"  # an East Asian character may end in an ASCII byte
 PASSAGE = re.compile(AMONG_WORDS + b"|" + ALONE)
 LEAD_IN = b"The words of this file:"  # which makes a lone "£" or "é" Western
 # More does not improve the guess, and would let a stray byte late in a UTF-8 file pass for a code page.
