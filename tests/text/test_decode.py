@@ -188,6 +188,29 @@ def test_add_says_which_code_page_it_guessed_and_a_wrong_guess_can_be_replaced(u
     assert "warnings" not in added
 
 
+@pytest.mark.parametrize("way", [["--prepare"], ["--agent", "none"]], ids=["in a chat", "filing"])
+def test_ingest_says_which_code_page_it_guessed_for_a_file_put_into_raw(user, way):
+    user.write("raw/notes.md", RUSSIAN.encode("cp1251"))
+    user.write("raw/wide.md", GERMAN.encode("utf-16"))
+
+    [warning] = user.json("ingest", *way)["warnings"]
+
+    assert "raw/notes.md is not UTF-8, and was read as cp1251." in warning
+
+
+def test_a_merge_from_a_wrong_guess_is_mended_as_its_warning_says(user):
+    text = "# Café\n\nThe café’s kitchen closes at six.\n"
+    user.write("raw/notes.md", text.encode().replace("’".encode(), b"\x92"))
+    [warning] = user.ingest()["warnings"]
+    assert warning.endswith("save it as UTF-8 and run: tenure ingest raw/notes.md --force")
+
+    user.write("raw/notes.md", text)
+    user.ingest("Path('wiki/concepts/retry-policy.md').unlink(); merge()", "raw/notes.md", "--force")
+
+    assert "The café’s kitchen" in user.read("wiki/concepts/retry-policy.md")
+    assert user.json("lint")["errors"] == 0
+
+
 def test_lint_names_each_page_whose_code_page_was_guessed(user):
     page = f"---\ntype: concept\n---\n{RUSSIAN}"
     for encoding in ("utf-8", "utf-8-sig", "utf-16", "cp1251"):

@@ -5,11 +5,15 @@ from functools import cached_property
 from typing import NamedTuple
 
 from tenure.errors import TenureError
+from tenure.text.decode import guessed_code_page
 from tenure.text.markdown import cut_up
+from tenure.text.secrets import secret_warning
 from tenure.vault import cards
 from tenure.vault.catalogue import Catalogue
 from tenure.vault.change import Change
 from tenure.vault.integrity import is_intact
+from tenure.vault.program import quoted
+from tenure.vault.project import Project
 
 PART = 40_000  # characters that an agent is given at a time
 
@@ -66,3 +70,15 @@ def read_source(catalogue: Catalogue, source: str) -> str:
     if not text.strip():
         raise TenureError("empty", f"{source} is empty.", "Fill it in or delete it.", path=source)
     return text
+
+
+def source_warnings(project: Project, source: str, text: str) -> list[str]:
+    """What `add` would have said of a file that was put straight into `raw/`."""
+    warnings = []
+    if secret := secret_warning(text, source):
+        warnings.append(secret)
+    data = Change(project).data(source) or b""
+    if code_page := guessed_code_page(data, source):
+        way_out = f"If its letters look wrong, save it as UTF-8 and run: tenure ingest {quoted(source)} --force"
+        warnings.append(f"{source} is not UTF-8, and was read as {code_page}. {way_out}")
+    return warnings

@@ -8,12 +8,11 @@ from tenure.editors.editor import BRIEF
 from tenure.errors import TenureError
 from tenure.knowledge.ingest.brief import write_brief
 from tenure.knowledge.ingest.commit import EditedMeanwhile, accept
-from tenure.knowledge.ingest.job import Job, new_job
+from tenure.knowledge.ingest.job import Job, new_job, source_warnings
 from tenure.knowledge.ingest.outcome import Outcome
 from tenure.knowledge.ingest.queue import queue, record
 from tenure.knowledge.ingest.run import Order
 from tenure.knowledge.ingest.stage import Stage
-from tenure.text.secrets import secret_warning
 from tenure.vault import local
 from tenure.vault.catalogue import load_catalogue
 from tenure.vault.change import refuse_newer
@@ -111,9 +110,6 @@ def _resume(project: Project) -> tuple[Stage, Job]:
 
 
 def _shown(stage: Stage, job: Job) -> Prepared:
-    warnings = []
-    if secret := secret_warning(job.text, job.source):
-        warnings.append(secret)
     return Prepared(
         stage=str(stage.folder),
         brief=str(stage.folder / BRIEF),
@@ -121,5 +117,5 @@ def _shown(stage: Stage, job: Job) -> Prepared:
         card=job.card,
         part=job.part + 1,
         parts=len(job.parts),
-        warnings=warnings,
+        warnings=source_warnings(stage.project, job.source, job.text),
     )

@@ -14,11 +14,10 @@ from tenure.editors.headless.workplace import clearing, workplace
 from tenure.errors import TenureError
 from tenure.knowledge.ingest.brief import write_brief, write_repair
 from tenure.knowledge.ingest.commit import EditedMeanwhile, Landed, Refused, accept
-from tenure.knowledge.ingest.job import Job, new_job, read_source
+from tenure.knowledge.ingest.job import Job, new_job, read_source, source_warnings
 from tenure.knowledge.ingest.outcome import Failure, Outcome, Spent
 from tenure.knowledge.ingest.queue import queue, record
 from tenure.knowledge.ingest.stage import Stage
-from tenure.text.secrets import secret_warning
 from tenure.text.tokens import counted
 from tenure.vault.catalogue import load_catalogue
 from tenure.vault.change import changing, refuse_newer
@@ -113,7 +112,7 @@ class Run:
         except TenureError as error:
             self._fail(source, error.message)
             return
-        self._warn_of_secrets(text, source)
+        self._warn(source, text)
         self.outcome.filed.append(source)
 
     def _has_time(self) -> bool:
@@ -163,7 +162,7 @@ class Run:
         if stage.given:  # not the first source: the vault has moved on
             self.catalogue = load_catalogue(self.project, self.catalogue)
         job = new_job(self.catalogue, source, self.order.force)
-        self._warn_of_secrets(job.text, source)
+        self._warn(source, job.text)
         stage.open(self.catalogue, job)
         write_brief(stage, self.catalogue, job, {})
         while True:
@@ -193,8 +192,8 @@ class Run:
     def _fail(self, source: str, reason: str) -> None:
         self.outcome.failed.append(Failure(source, reason))
 
-    def _warn_of_secrets(self, text: str, source: str) -> None:
-        warning = secret_warning(text, source)
-        if warning and warning not in self.outcome.warnings:
-            self.outcome.warnings.append(warning)
-            self.progress(f"Warning: {warning}")
+    def _warn(self, source: str, text: str) -> None:
+        for warning in source_warnings(self.project, source, text):
+            if warning not in self.outcome.warnings:
+                self.outcome.warnings.append(warning)
+                self.progress(f"Warning: {warning}")
