@@ -51,6 +51,11 @@ def test_the_stored_knowledge_is_whole(vault):
     assert "Выручку".encode("cp1251") in vault.files()["wiki/concepts/vyruchka.md"]
 
 
+def test_upgrade_names_once_the_pages_whose_code_page_is_a_guess(released):
+    assert "wiki/concepts/vyruchka.md (cp1251)" in released.run("upgrade").stdout
+    assert released.json("upgrade")["guessed"] == {}
+
+
 def as_the_release_stored(user, text, encoding, script):
     """It took any file with lone accents for cp1252, and its cards had `sha256` alone."""
     data = text.encode(encoding)

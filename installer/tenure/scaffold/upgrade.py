@@ -34,6 +34,7 @@ class Upgraded:
     renamed: dict[str, str]
     kept: list[str]  # dropped from the template, but edited by the user
     migrated: list[int]
+    guessed: dict[str, str]  # code pages by page, where the release before may have guessed another
     diff: str
 
 
@@ -87,6 +88,7 @@ def _upgrade(change: Change) -> Upgraded:
         renamed=renamed,
         kept=kept,
         migrated=migrated,
+        guessed=_guessed_code_pages(project) if migrated else {},
         diff=_diff(edits),
     )
 
@@ -223,6 +225,11 @@ def _refresh_indexes(change: Change, project: Project, edits: journal.Edits) -> 
         return
     for vault in project.vaults:
         indexes.follow(change, new, vault)
+
+
+def _guessed_code_pages(project: Project) -> dict[str, str]:
+    pages = load_catalogue(project, keep=False).pages
+    return {path: page.code_page for path, page in pages.items() if page.code_page}
 
 
 def _diff(edits: journal.Edits) -> str:
