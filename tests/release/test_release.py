@@ -82,6 +82,17 @@ def test_a_source_whose_code_page_it_guessed_otherwise_is_intact_and_its_quotes_
     assert {code for code, _, _ in released.findings()} >= {"raw-changed", "quote-not-found"}
 
 
+@pytest.mark.parametrize(("text", "encoding"), GUESSED_OTHERWISE, ids=["it was wrong", "it was right"])
+def test_a_document_whose_code_page_it_guessed_otherwise_has_no_new_version_until_it_changes(released, text, encoding):
+    data = text.encode(encoding)
+    released.run("add", released.write("docs/notes.md", data.decode("cp1252")))
+    released.write("docs/notes.md", data)
+    assert released.json("add", "--sync")["filed"] == []
+
+    released.write("docs/notes.md", data + b"More.\n")
+    assert len(released.json("add", "--sync")["supersedes"]) == 1
+
+
 def test_a_source_that_it_filed_in_the_wrong_code_page_is_merged_in_the_right_one(released):
     as_the_release_stored(released, POLISH, "cp1250", script="")
     assert "b³êdów" in released.read(DROPPED_CARD)

@@ -10,7 +10,7 @@ from tenure import limits
 from tenure.errors import TenureError
 from tenure.knowledge.capture import formats
 from tenure.knowledge.capture.documents import read_document
-from tenure.text.decode import read_bytes, read_text
+from tenure.text.decode import decode, every_reading, guessed_code_page, read_bytes
 from tenure.vault import frontmatter, lineage, local
 from tenure.vault.catalogue import Catalogue
 from tenure.vault.page import Page, digest
@@ -68,8 +68,7 @@ class Digests:
             if found := self._by_original.get(hashlib.sha256(data).hexdigest()[:8]):
                 return found
         if ending not in SLOW:
-            with suppress(TenureError):
-                found = digest(read_text(file, str(file)))
+            for found in map(digest, _possible_texts(file)):
                 if found in self._held:
                     return found
         return None
@@ -101,3 +100,13 @@ class Digests:
                 original = frontmatter.parse(self.catalogue.project.read(card.path)).get("original")
                 found[Path(original).stem[-8:]] = card.sha256
         return found
+
+
+def _possible_texts(file: Path) -> Iterator[str]:
+    """The file's text or, where its code page is a guess, each text that it may have been taken for."""
+    with suppress(TenureError):
+        data = read_bytes(file, str(file), limits.SOURCE_BYTES)
+        if guessed_code_page(data, str(file)):
+            yield from every_reading(data)
+        else:
+            yield decode(data, str(file))
