@@ -15,15 +15,21 @@ EXAMPLES = REPOSITORY / "examples"
 WALKS = dict(re.findall(r"(?s)\n## (\w+)\n(.*?)(?=\n## |\Z)", (EXAMPLES / "README.md").read_text("utf-8")))
 
 
+def typed(user, command):
+    program, *arguments = shlex.split(command)
+    if program != "tenure":
+        return user.run("-c", command, program=["sh"])
+    return user.run(*arguments, status=int(arguments[0] == "check"))
+
+
 @pytest.mark.parametrize("name", ["analytics", "app"])
 def test_the_walk_through_holds(newcomer, name):
     shutil.copytree(EXAMPLES / name, newcomer.root, dirs_exist_ok=True)
-    newcomer.program("tenure", f'#!/bin/sh\nexec {shlex.join(TENURE)} "$@"\n')
     assert newcomer.findings() == [] and newcomer.json("upgrade", "--dry-run")["updated"] == []
     newcomer.env["TENURE_TODAY"] = "2031-01-01"  # long after its dates
     steps = "".join(re.findall(r"(?s)```console\n(.*?)```", WALKS[name])).split("$ ")[1:]
     for command, *expected in (step.strip().split("\n") for step in steps):
-        said = newcomer.run("-c", command, program=["sh"], status=int(command.startswith("tenure check"))).stdout
+        said = typed(newcomer, command).stdout
         assert [line for line in expected if line not in said] == [], said
 
 

@@ -5,6 +5,18 @@ import yaml
 from support.user import DO, WHAT
 
 INBOX = "memory/inbox.md"
+# Forks reach the lock closer together than new interpreters would. The parent fails if any of them does.
+TWENTY_AT_ONCE = """
+import os, sys
+from tenure.vault import history
+for n in range(20):
+    if not os.fork():
+        history.INVOCATION += f"-{n}"
+        sys.argv += ["--topic", f"t{n}", "--what", f"w{n}", "--do", f"d{n}"]
+        break
+else:
+    sys.exit(any([os.wait()[1] for _ in range(20)]))
+"""
 
 
 def test_a_repeat_from_another_chat_makes_a_rule_and_a_retry_changes_nothing(user):
@@ -125,10 +137,7 @@ def test_a_lessons_words_stay_words_and_its_secrets_go(user):
 
 
 def test_twenty_calls_at_once_lose_nothing(user):
-    calls = [
-        user.start("learn", "--kind", "api", "--topic", f"t{n}", "--what", f"w{n}", "--do", f"d{n}") for n in range(20)
-    ]
-    assert [(call.communicate()[1], call.returncode) for call in calls] == [("", 0)] * 20
+    assert user.run("learn", "--kind", "api", prelude=TWENTY_AT_ONCE).stderr == ""
     assert sorted(user.drafts()) == sorted(f"d{n}" for n in range(20))
 
 
