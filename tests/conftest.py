@@ -3,11 +3,12 @@ import os
 import random
 import shutil
 import tempfile
-from pathlib import Path
+from functools import cache
 
 import pytest
 
 from release.stored import RELEASE, unpack
+from support import warm
 from support.user import KICKOFF, REPOSITORY, User
 
 TOOLS = (
@@ -62,12 +63,26 @@ def pytest_collection_finish():
     gc.set_threshold(50_000)
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _shared_renders(tmp_path_factory, request):
+    folder = tmp_path_factory.getbasetemp()
+    if hasattr(request.config, "workerinput"):
+        folder = folder.parent
+    warm.renders = folder / "renders"
+    warm.renders.mkdir(exist_ok=True)
+
+
+@cache
+def tool_paths():
+    return list(filter(None, map(shutil.which, TOOLS)))
+
+
 def new_user(folder):
     """PATH holds a few basic tools and nothing else, so that no agent on this machine can be reached."""
     for name in ("project", "home", "tmp", "tools"):
         (folder / name).mkdir()
-    for tool in filter(None, map(shutil.which, TOOLS)):
-        (folder / "tools" / Path(tool).name).symlink_to(tool)
+    for tool in tool_paths():
+        os.symlink(tool, f"{folder}/tools/{os.path.basename(tool)}")
     env = {
         "HOME": str(folder / "home"),
         "TMPDIR": str(folder / "tmp"),

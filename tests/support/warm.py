@@ -25,19 +25,21 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-REPOSITORY = Path(__file__).parents[2]
+from filelock import FileLock
+
 TIMEOUT = 120
 STREAMS = {"stdin": "r", "stdout": "w", "stderr": "w"}
-LOADED_LATE = ("chardet", "filelock", "psutil", "webvtt")
+LOADED_LATE = ("chardet", "psutil", "webvtt")
 RENDERING = {"init", "upgrade", "doctor", "vault", "uninstall"}
 NOT_LOADED = ("tenure.__main__", "tenure.mcp", "tenure.search.meaning")  # the last two need extras
 STARTING_ENV = dict(os.environ)
 PROCESS_TIME = time.process_time
+renders = None  # a folder that all the workers of a run share, set by conftest
 
 
 class WarmPython:
     def __init__(self):
-        command = [sys.executable, "-P", __file__]
+        command = [sys.executable, "-P", __file__, renders or tempfile.mkdtemp()]
         self.process = subprocess.Popen(command, env={}, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
         atexit.register(self.process.communicate)
 
@@ -106,7 +108,6 @@ def prepare_copier(renders):
 
 def compile_the_template():
     """Have Jinja remember the code that it makes of each text, which is half of a render."""
-    import copier
     import jinja2
 
     compile_anew = jinja2.Environment.compile
@@ -119,11 +120,6 @@ def compile_the_template():
         return compiled[source, name]
 
     jinja2.Environment.compile = compile_once
-    with tempfile.TemporaryDirectory() as folder:
-        for name in ("template", "skills"):
-            shutil.copytree(REPOSITORY / name, Path(folder, name))
-        shutil.copy(REPOSITORY / "copier.yml", folder)
-        copier.run_copy(folder, Path(folder, "out"), defaults=True, quiet=True, settings=copier.Settings())
 
 
 def remember_renders(renders):
@@ -136,11 +132,12 @@ def remember_renders(renders):
         files = sorted(file for file in Path(source).rglob("*") if file.is_file())
         template = [(file.relative_to(source), file.read_bytes()) for file in files]
         kept = renders / hashlib.sha256(repr((template, data, options)).encode()).hexdigest()
-        if not kept.exists():
-            render_anew(source, out, data, **options)
-            shutil.copytree(out, kept)
-        else:
-            shutil.copytree(kept, out)
+        with FileLock(f"{kept}.lock"):
+            if kept.exists():
+                shutil.copytree(kept, out)
+            else:
+                render_anew(source, out, data, **options)
+                shutil.copytree(out, kept)
 
     copier.run_copy = render_once
 
@@ -239,8 +236,4 @@ def cached_functions(module_count):
 
 
 if __name__ == "__main__":
-    scratch = Path(tempfile.mkdtemp())  # each child would delete a TemporaryDirectory on its way out
-    try:
-        serve(scratch)
-    finally:
-        shutil.rmtree(scratch)
+    serve(Path(sys.argv[1]))
