@@ -211,6 +211,16 @@ def test_a_merge_from_a_wrong_guess_is_mended_as_its_warning_says(user):
     assert user.json("lint")["errors"] == 0
 
 
+@pytest.mark.parametrize("path", ["wiki/_routing.md", "memory/inbox.md"])
+def test_lint_names_the_lessons_file_whose_code_page_was_guessed(user, path):
+    user.rule("KEYS", "Rotate keys.", ["ключ"])
+    user.learn("Храни время в UTC.")
+    user.run("lint", "--fix")
+    user.write(path, user.read(path).encode("cp1251"))
+
+    assert user.findings() == [("encoding", path, 1)]
+
+
 def test_lint_names_each_page_whose_code_page_was_guessed(user):
     page = f"---\ntype: concept\n---\n{RUSSIAN}"
     for encoding in ("utf-8", "utf-8-sig", "utf-16", "cp1251"):

@@ -32,7 +32,7 @@ def _lines(done: Upgraded, dry_run: bool) -> list[str]:
     for path in done.kept:
         lines.append(f"{path} is no longer in the template. You edited it, so it stays.")
     guesses = [f"{path} ({code_page})" for path, code_page in done.guessed.items()]
-    lines += listing("Not UTF-8, so read by a guess that may have changed; check the letters of", guesses)
+    lines += listing("Save these as UTF-8, since the guess at their code page may have changed", guesses)
     for path in done.conflicts:
         lines.append(f"Conflict: {path} stays as it is. Take what you want from {path}{BESIDE}, then delete that file.")
     return lines

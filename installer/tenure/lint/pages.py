@@ -43,14 +43,6 @@ def wrong_counts(catalogue: Catalogue, vault: Vault) -> Iterator[Finding]:
             yield warning("source-count", page.path, 1, message)
 
 
-def guessed_encodings(catalogue: Catalogue, vault: Vault) -> Iterator[Finding]:
-    """One stray byte can make a UTF-8 page pass for a code page, and then search misses its words."""
-    for page in catalogue.of(vault):
-        if page.code_page:
-            message = f"the page is not UTF-8, and was read as {page.code_page}, which is a guess. Save it as UTF-8."
-            yield warning("encoding", page.path, 1, message)
-
-
 def broken_links(catalogue: Catalogue, path: str, links: Iterable[Link]) -> Iterator[Finding]:
     for link in links:
         if not catalogue.resolve(link.target, path):

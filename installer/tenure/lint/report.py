@@ -5,6 +5,7 @@ from operator import attrgetter
 
 from tenure.lessons.store.lessons import load_lessons
 from tenure.lint import pages, sources
+from tenure.lint.encodings import encoding_findings
 from tenure.lint.finding import Finding
 from tenure.lint.lessons import lesson_findings
 from tenure.lint.superseded import superseded_findings
@@ -54,7 +55,7 @@ def lint(catalogue: Catalogue, vaults: tuple[Vault, ...], warnings: bool = True)
         if warnings:
             findings += superseded_findings(catalogue, vault)
             findings += pages.wrong_counts(catalogue, vault)
-            findings += pages.guessed_encodings(catalogue, vault)
+            findings += encoding_findings(catalogue, vault)
             findings += pages.site_links(catalogue, vault)
             findings += pages.orphans(catalogue, vault)
     if project.main in vaults:

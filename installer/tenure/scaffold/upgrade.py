@@ -7,6 +7,7 @@ from itertools import product
 from typing import NamedTuple
 
 from tenure.errors import TenureError
+from tenure.lint.encodings import guessed_code_pages
 from tenure.scaffold import settings
 from tenure.scaffold.base import BASE, Base, kind_of, read_base, write_base
 from tenure.scaffold.cautions import runs_from_cache
@@ -34,7 +35,7 @@ class Upgraded:
     renamed: dict[str, str]
     kept: list[str]  # dropped from the template, but edited by the user
     migrated: list[int]
-    guessed: dict[str, str]  # code pages by page, where the release before may have guessed another
+    guessed: dict[str, str]  # code pages by file, where the release before may have guessed another
     diff: str
 
 
@@ -228,8 +229,11 @@ def _refresh_indexes(change: Change, project: Project, edits: journal.Edits) -> 
 
 
 def _guessed_code_pages(project: Project) -> dict[str, str]:
-    pages = load_catalogue(project, keep=False).pages
-    return {path: page.code_page for path, page in pages.items() if page.code_page}
+    catalogue = load_catalogue(project, keep=False)
+    found: dict[str, str] = {}
+    for vault in project.vaults:
+        found |= guessed_code_pages(catalogue, vault)
+    return found
 
 
 def _diff(edits: journal.Edits) -> str:
