@@ -1,3 +1,4 @@
+import atexit
 import gc
 import os
 import random
@@ -73,21 +74,23 @@ def _shared_renders(tmp_path_factory, request):
 
 
 @cache
-def tool_paths():
-    return list(filter(None, map(shutil.which, TOOLS)))
+def tools_folder():
+    folder = tempfile.mkdtemp()
+    atexit.register(shutil.rmtree, folder)
+    for tool in filter(None, map(shutil.which, TOOLS)):
+        os.symlink(tool, f"{folder}/{os.path.basename(tool)}")
+    return folder
 
 
 def new_user(folder):
     """PATH holds a few basic tools and nothing else, so that no agent on this machine can be reached."""
-    for name in ("project", "home", "tmp", "tools"):
+    for name in ("project", "home", "tmp"):
         (folder / name).mkdir()
-    for tool in tool_paths():
-        os.symlink(tool, f"{folder}/tools/{os.path.basename(tool)}")
     env = {
         "HOME": str(folder / "home"),
         "TMPDIR": str(folder / "tmp"),
-        "PATH": f"{folder}/home/bin:{folder}/tools",
-        "SHELL": str(folder / "tools/bash"),
+        "PATH": f"{folder}/home/bin:{tools_folder()}",
+        "SHELL": f"{tools_folder()}/bash",
         "TENURE_TODAY": "2026-03-10",
         "GIT_CONFIG_NOSYSTEM": "1",
         "OPENBLAS_NUM_THREADS": "1",  # or numpy's idle threads spin
@@ -116,9 +119,27 @@ def _merged(tmp_path_factory, _initialised):
     return first
 
 
+@cache
+def contents(top):
+    """The bytes and mode of each file below a folder that no longer changes. A folder has None for bytes."""
+    found = {}
+    for path in sorted(top.rglob("*")):
+        data = None if path.is_dir() else path.read_bytes()
+        found[str(path.relative_to(top))] = (data, path.stat().st_mode)
+    return found
+
+
 def like(original, user):
-    shutil.copytree(original.root, user.root, dirs_exist_ok=True)
-    shutil.copytree(original.env["HOME"], user.env["HOME"], dirs_exist_ok=True)
+    """Give the user a copy of the original's project and home."""
+    for name in ("project", "home"):
+        top = user.root.parent / name
+        for path, (data, mode) in contents(original.root.parent / name).items():
+            if data is None:
+                os.mkdir(f"{top}/{path}")
+                continue
+            handle = os.open(f"{top}/{path}", os.O_WRONLY | os.O_CREAT, mode)
+            os.write(handle, data)
+            os.close(handle)
     return user
 
 
