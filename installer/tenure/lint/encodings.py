@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from tenure import limits
 from tenure.errors import TenureError
 from tenure.lessons.store.inbox import inbox_path
 from tenure.lessons.store.triggers import routing_path
 from tenure.lint.finding import Finding, warning
-from tenure.text.decode import guessed_code_page, read_bytes
+from tenure.text.decode import guessed_code_page
 from tenure.vault.catalogue import Catalogue
 from tenure.vault.project import Project, Vault
 
@@ -31,6 +30,5 @@ def guessed_code_pages(catalogue: Catalogue, vault: Vault) -> dict[str, str]:
 
 def _code_page(project: Project, path: str) -> str:
     with suppress(TenureError, OSError):  # the lessons' checks report a file that cannot be read
-        data = read_bytes(project.file(path), path, limits.SOURCE_BYTES)
-        return guessed_code_page(data, path)
+        return guessed_code_page(project.data(path), path)
     return ""

@@ -13,7 +13,7 @@ from tenure.vault.catalogue import Catalogue
 from tenure.vault.links import Link, find_links, link_to
 from tenure.vault.local import CONFIG
 from tenure.vault.page import Page, marker_line
-from tenure.vault.project import KNOW_HOW, Project, Vault, join, relative
+from tenure.vault.project import KNOW_HOW, Vault, join, relative
 
 CONFLICT = "git's conflict markers are still here."
 INDEX_NAMES = ("index", "_index")
@@ -93,7 +93,7 @@ def index_findings(catalogue: Catalogue, vault: Vault, warnings: bool) -> Iterat
 def _listing_findings(catalogue: Catalogue, vault: Vault, text: str, block: str) -> Iterator[Finding]:
     """The pages that the index lacks, and the lines of our block whose page is gone."""
     path = vault.page("index.md")
-    encoding = _encoding(catalogue.project, path)
+    encoding = encoding_of(catalogue.project.data(path), path)
     by_hand = indexes.listed_by_hand(catalogue, vault, text)
     should_list_all = bool(block) or not vault.adopted
     unclaimed = {found[1]: found.start() for found in LISTED_LINK.finditer(block)}
@@ -134,13 +134,6 @@ def _meant_for_pages(vault: Vault, links: Iterable[Link]) -> Iterable[Link]:
 
 def _is_site_path(target: str) -> bool:
     return target.startswith("/") and not target.lower().endswith(".md")
-
-
-def _encoding(project: Project, path: str) -> str:
-    file = project.file(path)
-    if not file.exists():
-        return "utf-8"
-    return encoding_of(file.read_bytes(), path)
 
 
 def _header_finding(vault: Vault, page: Page) -> Finding:

@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from tenure import limits
 from tenure.errors import TenureError
-from tenure.text.decode import decode, every_reading, read_bytes
+from tenure.text.decode import decode, every_reading
 from tenure.text.wording import wording
 from tenure.vault import frontmatter
 from tenure.vault.catalogue import load_catalogue
@@ -37,8 +36,7 @@ def filed_reading(project: Project, card: Page, raw: str) -> str:
     A code page is a guess, and the release that wrote the card may have made another.
     """
     with suppress(TenureError, OSError):  # lint reports a file that is missing or cannot be read
-        data = read_bytes(project.file(raw), raw, limits.SOURCE_BYTES)
-        for text in every_reading(data):
+        for text in every_reading(project.data(raw)):
             if digest(text) == card.sha256.lower():
                 return text
     return ""

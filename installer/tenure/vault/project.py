@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from tenure import limits
 from tenure.errors import TenureError, WrongCall
-from tenure.text.decode import read_text
+from tenure.text.decode import decode, read_bytes
 from tenure.vault.local import CONFIG
 
 if TYPE_CHECKING:
@@ -142,12 +142,15 @@ class Project:
             raise TenureError("outside", cause, "Replace the link with a real file.", path=path)
         return name
 
-    def read(self, path: str, limit: int = limits.SOURCE_BYTES) -> str:
-        """The file's text; a missing file is empty."""
+    def data(self, path: str, limit: int = limits.SOURCE_BYTES) -> bytes:
+        """The file's bytes; a missing file is empty."""
         try:
-            return read_text(self.file(path), path, limit)
+            return read_bytes(self.file(path), path, limit)
         except FileNotFoundError:
-            return ""
+            return b""
+
+    def read(self, path: str, limit: int = limits.SOURCE_BYTES) -> str:
+        return decode(self.data(path, limit), path)
 
 
 def bad_config(cause: str, way_out: str) -> TenureError:

@@ -77,8 +77,7 @@ def source_warnings(project: Project, source: str, text: str) -> list[str]:
     warnings = []
     if secret := secret_warning(text, source):
         warnings.append(secret)
-    data = Change(project).data(source) or b""
-    if code_page := guessed_code_page(data, source):
+    if code_page := guessed_code_page(project.data(source), source):
         way_out = f"If its letters look wrong, save it as UTF-8 and run: tenure ingest {quoted(source)} --force"
         warnings.append(f"{source} is not UTF-8, and was read as {code_page}. {way_out}")
     return warnings
