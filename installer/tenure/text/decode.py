@@ -17,9 +17,9 @@ ENCODINGS = (
     "koi8-r", "koi8-u", "cp866", "iso8859-2", "iso8859-7", "gb18030", "big5hkscs", "cp932", "euc-jp", "cp949",
 )  # fmt: skip
 MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-# An accent needs the words on each side to tell its language. English around a word in another script only misleads.
-# A passage also ends at the controls that logs and DOS files hold, for which chardet would call it binary.
+# A passage ends with its line, or at a control that logs and DOS files hold, for which chardet would call it binary.
 PLAIN = rb"[^\r\n\a\b\x1a\x1b\x80-\xff]"
+# An accent needs the words on each side to tell its language. English around a word in another script only misleads.
 AROUND = PLAIN + rb"{0,48}+"
 AMONG_WORDS = AROUND + rb"(?![\x80-\xff]{4})(?:[\x80-\xff]+" + AROUND + rb")+"
 ALONE = rb"[\x80-\xff]+" + PLAIN + b"?"  # an East Asian character may end in an ASCII byte
@@ -80,6 +80,13 @@ def guessed_code_page(data: bytes, name: str) -> str:
     if encoding.startswith("utf"):
         return ""
     return encoding
+
+
+def guess_warnings(data: bytes, name: str, way_out: str) -> list[str]:
+    code_page = guessed_code_page(data, name)
+    if not code_page:
+        return []
+    return [f"{name} is not UTF-8, and was read as {code_page}. If its letters look wrong, {way_out}"]
 
 
 def read_bytes(path: Path, name: str, limit: int) -> bytes:

@@ -14,7 +14,7 @@ from tenure.knowledge.capture.notebook import read_notebook
 from tenure.knowledge.capture.pdf import read_pdf
 from tenure.knowledge.capture.reading import Reading, reading_as
 from tenure.text import markup
-from tenure.text.decode import decode, guessed_code_page, read_bytes
+from tenure.text.decode import decode, guess_warnings, read_bytes
 from tenure.text.tokens import one_line
 
 RESPELLED = {
@@ -94,7 +94,8 @@ def _read(data: bytes, ending: str, name: str) -> Reading:
     if ending in formats.MAIL:
         return read_mail(data, name)
     reading = _read_text(_decoded(data, ending, name), ending, name)
-    return reading._replace(warnings=(*_guessed(data, name), *reading.warnings))
+    guessed = guess_warnings(data, name, "save it as UTF-8 and add it again.")  # a raw file is kept for good
+    return reading._replace(warnings=(*guessed, *reading.warnings))
 
 
 def _decoded(data: bytes, ending: str, name: str) -> str:
@@ -105,15 +106,6 @@ def _decoded(data: bytes, ending: str, name: str) -> str:
             raise
         cause = f"{name} is not text, nor a format that Tenure reads."
         raise TenureError("not-text", cause, "Export it as text, PDF or DOCX.", path=name) from None
-
-
-def _guessed(data: bytes, name: str) -> list[str]:
-    """A code page is a guess, and a raw file is kept for good."""
-    code_page = guessed_code_page(data, name)
-    if not code_page:
-        return []
-    way_out = "If its letters look wrong, save it as UTF-8 and add it again."
-    return [f"{name} is not UTF-8, and was read as {code_page}. {way_out}"]
 
 
 def _read_text(text: str, ending: str, name: str) -> Reading:

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from tenure.errors import TenureError
-from tenure.text.decode import guessed_code_page
+from tenure.text.decode import guess_warnings
 from tenure.text.markdown import cut_up
 from tenure.text.secrets import secret_warning
 from tenure.vault import cards
@@ -77,7 +77,5 @@ def source_warnings(project: Project, source: str, text: str) -> list[str]:
     warnings = []
     if secret := secret_warning(text, source):
         warnings.append(secret)
-    if code_page := guessed_code_page(project.data(source), source):
-        way_out = f"If its letters look wrong, save it as UTF-8 and run: tenure ingest {quoted(source)} --force"
-        warnings.append(f"{source} is not UTF-8, and was read as {code_page}. {way_out}")
-    return warnings
+    way_out = f"save it as UTF-8 and run: tenure ingest {quoted(source)} --force"
+    return warnings + guess_warnings(project.data(source), source, way_out)
