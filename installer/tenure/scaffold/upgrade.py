@@ -17,7 +17,7 @@ from tenure.scaffold.render import ANSWERS, answers_text, is_seed, read_answers,
 from tenure.text.decode import decode
 from tenure.text.merge import merge
 from tenure.vault import blocks, indexes, journal, personal
-from tenure.vault.catalogue import load_catalogue
+from tenure.vault.catalogue import Catalogue, load_catalogue
 from tenure.vault.change import Change, changing, refuse_newer
 from tenure.vault.config import parse_config
 from tenure.vault.instructions import split_critical, with_critical
@@ -82,14 +82,15 @@ def _upgrade(change: Change) -> Upgraded:
 
     edits = change.edits()
     edits.pop(BASE, None)
-    _refresh_indexes(change, project, edits)
+    catalogue = load_catalogue(project, keep=False)
+    _refresh_indexes(change, catalogue, edits)
     return Upgraded(
         updated=sorted(path for path in edits if not path.endswith(BESIDE)),
         conflicts=conflicts,
         renamed=renamed,
         kept=kept,
         migrated=migrated,
-        guessed=_guessed_code_pages(project) if migrated else {},
+        guessed=_guessed_code_pages(catalogue) if migrated else {},
         diff=_diff(edits),
     )
 
@@ -212,7 +213,7 @@ def _merged(text: str, path: str, old: str, ours: str) -> str | None:
     return blocks.put(text, path, merged)
 
 
-def _refresh_indexes(change: Change, project: Project, edits: journal.Edits) -> None:
+def _refresh_indexes(change: Change, old: Catalogue, edits: journal.Edits) -> None:
     """Rewrite the indexes, if a page came or went."""
     files: dict[str, str | None] = {}
     for path, (before, after) in edits.items():
@@ -220,18 +221,16 @@ def _refresh_indexes(change: Change, project: Project, edits: journal.Edits) -> 
             files[path] = None
         elif before is None:
             files[path] = change.read(path)
-    old = load_catalogue(project, keep=False)
     new = old.with_files(files)
     if new.pages.keys() == old.pages.keys():
         return
-    for vault in project.vaults:
+    for vault in old.project.vaults:
         indexes.follow(change, new, vault)
 
 
-def _guessed_code_pages(project: Project) -> dict[str, str]:
-    catalogue = load_catalogue(project, keep=False)
+def _guessed_code_pages(catalogue: Catalogue) -> dict[str, str]:
     found: dict[str, str] = {}
-    for vault in project.vaults:
+    for vault in catalogue.project.vaults:
         found |= guessed_code_pages(catalogue, vault)
     return found
 
