@@ -12,6 +12,7 @@ from pathlib import Path
 from conftest import new_user
 from release import surface
 from release.stored import unpack
+from support import warm
 from support.user import CHAT, KICKOFF, REVIEW
 
 RUSSIAN = (
@@ -57,6 +58,7 @@ def someone(scratch):
 
 
 with tempfile.TemporaryDirectory() as scratch:
+    warm.renders = Path(scratch)
     maker = someone(scratch)
     make_vault(maker)
     names = {file.relative_to(maker.root).as_posix(): file for file in maker.root.rglob("*") if file.is_file()}

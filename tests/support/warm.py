@@ -34,12 +34,12 @@ RENDERING = {"init", "upgrade", "doctor", "vault", "uninstall"}
 NOT_LOADED = ("tenure.__main__", "tenure.mcp", "tenure.search.meaning")  # the last two need extras
 STARTING_ENV = dict(os.environ)
 PROCESS_TIME = time.process_time
-renders = None  # a folder that all the workers of a run share, set by conftest
+renders = None  # a folder that all the workers of a run share; set before the first call
 
 
 class WarmPython:
     def __init__(self):
-        command = [sys.executable, "-P", __file__, renders or tempfile.mkdtemp()]
+        command = [sys.executable, "-P", __file__, renders]
         self.process = subprocess.Popen(command, env={}, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
         atexit.register(self.process.communicate)
 
@@ -102,11 +102,11 @@ def serve(renders):
 
 @cache
 def prepare_copier(renders):
-    compile_the_template()
+    remember_compiled()
     remember_renders(renders)
 
 
-def compile_the_template():
+def remember_compiled():
     """Have Jinja remember the code that it makes of each text, which is half of a render."""
     import jinja2
 
